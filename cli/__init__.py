@@ -1,0 +1,1 @@
+"""Commands, output formats, the cache, the worker pool and the pytest plugin."""

@@ -1,0 +1,1 @@
+"""Distribution families, the model language, and derivations as steps."""

@@ -1,0 +1,1 @@
+"""Handouts and reports, their wording in each language, and plots."""

@@ -1,0 +1,1 @@
+"""Reads documents, works out what each formula claims, and gives verdicts."""

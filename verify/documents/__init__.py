@@ -1,0 +1,1 @@
+"""Turns files into prose and formulas with exact positions."""

@@ -1,0 +1,1 @@
+"""Integrals, series, maxima, limits and roots, each with an error estimate."""
