@@ -1,0 +1,122 @@
+"""SymPy nodes for what a textbook writes and SymPy would rewrite on sight or cannot hold.
+
+Each stays as it was built. Those with a value give ordinary SymPy from `doit()`, and those that
+stand for a number answer `evalf()` without multiplying anything out.
+"""
+
+from typing import Any
+
+import sympy
+from sympy import Add, Expr, Function, Mul, Pow
+
+
+class _Held:
+    """Keeps a special function of numbers from being evaluated: Γ(241946) has a million digits."""
+
+    args: tuple[Any, ...]
+
+    @classmethod
+    def eval(cls, *_: Any) -> None:
+        return None
+
+    def doit(self, **hints: Any) -> Expr:
+        ordinary = type(self).__bases__[-1]
+        return ordinary(*(argument.doit(**hints) for argument in self.args))
+
+
+# SymPy finds a function's numerical counterpart and its printed form by the class's name.
+class gamma(_Held, sympy.gamma):
+    """The Gamma function."""
+
+
+class beta(_Held, sympy.beta):
+    """The Beta function."""
+
+
+class binomial(_Held, sympy.binomial):
+    """The binomial coefficient."""
+
+
+class factorial(_Held, sympy.factorial):
+    """The factorial."""
+
+
+class lowergamma(_Held, sympy.lowergamma):
+    """The lower incomplete Gamma function of a shape and an upper limit."""
+
+
+class _Layout(Function):
+    """Arithmetic that is shown as it was written."""
+
+    @staticmethod
+    def operation(*arguments: Any, evaluate: bool) -> Expr:
+        raise NotImplementedError
+
+    def doit(self, **hints: Any) -> Expr:
+        return self.operation(*(a.doit(**hints) for a in self.args), evaluate=True)
+
+    def _eval_evalf(self, prec: int) -> Any:
+        return self.operation(*self.args, evaluate=False)._evalf(prec) if self.is_number else None
+
+
+class Times(_Layout):
+    """A product whose factors keep their order and stay apart."""
+
+    operation = Mul
+
+
+class Plus(_Layout):
+    """A sum whose terms keep their order and stay apart."""
+
+    operation = Add
+
+
+class Over(_Layout):
+    """A fraction in which nothing cancels."""
+
+    @staticmethod
+    def operation(*arguments: Any, evaluate: bool) -> Expr:
+        top, bottom = arguments
+        return Mul(top, Pow(bottom, -1, evaluate=evaluate), evaluate=evaluate)
+
+
+class Power(_Layout):
+    """A power that is not multiplied out, such as (9/2)^1000002."""
+
+    operation = Pow
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return True if self.args[0].is_positive else None
+
+
+class Pdf(Function):
+    """A family's density: `Pdf(Symbol("Beta"), theta, a, b)` prints as Beta(θ | a, b)."""
+
+
+class ArgMax(Expr):
+    """`ArgMax(function, variable, low, high)`: where the function is highest in the range."""
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return super().free_symbols - {self.args[1]}
+
+
+class Extreme(Expr):
+    """`Extreme(Symbol("max"), x[i], i, n)`: the largest, or with "min" the least, of n terms."""
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return super().free_symbols - {self.args[0], self.args[2]}
+
+
+class Label(Expr):
+    """The name of a result, such as E[θ | k]. It is printed and never evaluated.
+
+    `Label(Symbol(kind), Tuple(*of), Tuple(*given))`, with a kind from `printing.LABELS`.
+    """
+
+    is_commutative = True
