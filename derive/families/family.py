@@ -38,6 +38,9 @@ class Maths(Protocol):
     def rows(self, matrix: Any) -> Any:
         """The number of rows of a matrix, or the length of a vector."""
 
+    def entry(self, vector: Any, index: Any) -> Any:
+        """A vector's component, counting from 1."""
+
     def quadratic(self, vector: Any, matrix: Any) -> Any:
         """The number `vector' matrix vector`."""
 
@@ -46,6 +49,15 @@ class Maths(Protocol):
 
     def product(self, factor: Callable[..., Any], *vectors: Any) -> Any:
         """The product of `factor` over the vectors' corresponding components."""
+
+
+class Calculus(Maths, Protocol):
+    """What an antiderivative may use as well. A check integrates, and needs none of it."""
+
+    def atan(self, x: Any) -> Any: ...
+    def erf(self, x: Any) -> Any: ...
+    def lowergamma(self, a: Any, x: Any) -> Any: ...
+    def betainc(self, a: Any, b: Any, x: Any) -> Any: ...
 
 
 class Space(StrEnum):
@@ -63,11 +75,18 @@ class Space(StrEnum):
     MATRIX = "matrix"
     DEFINITE = "positive definite matrix"
 
+    @property
+    def scalar(self) -> bool:
+        return self in (Space.REAL, Space.POSITIVE, Space.PROBABILITY, Space.INTEGER, Space.COUNT)
+
 
 @dataclass(frozen=True)
 class Parameter:
+    """In a model, an argument may be named by `name` or by any of `aliases`."""
+
     name: str
     space: Space
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -91,6 +110,9 @@ class Family:
     `support(m, *parameters)` gives the ends of a scalar variable's range. `aliases` are the names
     that authors write, in lower case. `convention` names the family's own parametrisation.
     `valid(m, *parameters)` gives comparisons that tie the parameters together, such as `lo < hi`.
+    `total(m, *parameters)` is what the components of a vector of counts add up to.
+    `antiderivative(m, x, *parameters)` is the kernel's, where it has a name. A family whose
+    parameters books disagree on has `ambiguous` set, and a model must then say which it means.
     """
 
     name: str
@@ -103,6 +125,9 @@ class Family:
     convention: str = ""
     conventions: tuple[Convention, ...] = ()
     valid: Callable[..., tuple[Any, ...]] | None = None
+    total: Callable[..., Any] | None = None
+    antiderivative: Callable[..., Any] | None = None
+    ambiguous: bool = False
 
     @property
     def discrete(self) -> bool:

@@ -1,0 +1,35 @@
+"""Wishart(df, scale): the scatter matrix of df Normal vectors with covariance `scale`."""
+
+from .family import Convention, Family, Parameter, Space
+
+FAMILY = Family(
+    name="Wishart",
+    aliases=("wishart", "wish", "wi", "w"),
+    parameters=(Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("scale", Space.DEFINITE)),
+    variable=Space.DEFINITE,
+    kernel=lambda m, x, nu, v: (
+        m.det(x) ** ((nu - m.rows(v) - 1) / 2) * m.exp(-m.trace(m.inv(v) * x) / 2)
+    ),
+    normaliser=lambda m, nu, v: (
+        2 ** (nu * m.rows(v) / 2) * m.det(v) ** (nu / 2) * m.multigamma(nu / 2, m.rows(v))
+    ),
+    convention="df first",
+    conventions=(
+        Convention(
+            "df last",
+            (Parameter("scale", Space.DEFINITE), Parameter("df", Space.POSITIVE, ("nu", "dof"))),
+            lambda m, v, nu: (nu, v),
+        ),
+        Convention(
+            "rate",
+            (Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("rate", Space.DEFINITE)),
+            lambda m, nu, r: (nu, m.inv(r)),
+        ),
+        Convention(
+            "rate, df last",
+            (Parameter("rate", Space.DEFINITE), Parameter("df", Space.POSITIVE, ("nu", "dof"))),
+            lambda m, r, nu: (nu, m.inv(r)),
+        ),
+    ),
+    valid=lambda m, nu, v: (nu > m.rows(v) - 1,),
+)
