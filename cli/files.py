@@ -1,0 +1,24 @@
+"""Writing a file so that a reader, or a crash, never meets half of it."""
+
+import os
+from pathlib import Path
+
+from ..derive.errors import InputError
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file that `path` names, through any link. A device or a pipe is written to."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".bayesproof-{os.urandom(8).hex()}.tmp")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror}") from None
