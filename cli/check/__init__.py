@@ -1,0 +1,1 @@
+"""The `check` command: finds files, checks them in worker processes, and reports."""
