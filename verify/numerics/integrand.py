@@ -40,16 +40,21 @@ class Integrand:
             value = self._call(mp.fadd(x, beside, exact=True), 3 * self.precision)
         return None if value is None else value * node.weight
 
-    def rounding_loss(self, side: int) -> Real:
-        """The mass within rounding error of an end, if a singularity there has been displaced."""
+    def rounding_loss(self, side: int, reach: float) -> Real:
+        """The mass within rounding error of an end, if a singularity there has been displaced.
+
+        `reach` is the value of u at which the integrand has become negligible.
+        """
         if not self._rounded[side]:
             return 0
         end = self.chart.end(side)
         depth = 0.69 * (mp.prec + mp.mag(self.chart.scale) - mp.mag(end))
+        if side * reach < depth - 3:
+            return 0
         before, past, further = (self.at(side * max(depth + d, 1.0)) for d in (-3, 15, 30))
         if past and further and abs(further / past) > 1.001 * mp.exp(-15):
             return 0
-        return 100 * abs(before or 0)
+        return 20 * abs(before or 0)
 
     def _call(self, x: Real, extra: int) -> Real | None:
         ambient = mp.prec

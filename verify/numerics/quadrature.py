@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
+from math import asinh, cosh, log2, sinh
 
 from mpmath import mp, mpf
 from mpmath.libmp import to_rational
 
-from .charts import Chart
-from .estimate import Diverges, Estimate, Function, NoConvergence, Real, attempt, real
+from .charts import Chart, Kind
+from .estimate import BIT, Diverges, Estimate, Function, NoConvergence, Real, attempt, real
 from .integrand import Integrand
-from .survey import NARROWEST, survey
+from .survey import NARROWEST, Peak, Survey, survey
 from .trapezoid import Area, Rough, trapezoid
 
 _SPLITS = 40
@@ -72,30 +73,58 @@ def _over(pending: list[Chart], f: Function, digits: int, splits: int) -> Estima
         splits -= 1
         if splits < 0:
             raise NoConvergence("the integrand is too irregular")
-        cut = _pinpoint(g, outcome)
-        pending += [Chart(chart.lo, cut), Chart(cut, chart.hi)]
+        pending += [Chart(chart.lo, outcome), Chart(outcome, chart.hi)]
     if error > mass * mpf(10) ** -(digits // 3):
         raise NoConvergence("rounding errors swamp the integral")
     return Estimate(value, error)
 
 
-def _piece(g: Integrand, elsewhere: Real) -> Area | Rough:
+def _piece(g: Integrand, elsewhere: Real) -> Area | Real:
+    """The piece's area, or else the point at which to split it."""
     found = survey(g)
     if found is None:
         return Area(mpf(0), mpf(0), mpf(0))
-    sharpest = min(found.peaks, key=lambda peak: peak.width)
-    top = max(found.peaks, key=lambda peak: peak.mass)
+    sharpest = found.sharpest
     if sharpest.width <= NARROWEST:
-        if g.at(sharpest.u + 4 * NARROWEST * max(1, abs(sharpest.u))) is None:
+        spacing = NARROWEST * max(1, abs(sharpest.u))
+        if any(g.at(sharpest.u + side * spacing) is None for side in (-4, 4)):
             raise g.failure
-        if g.at(sharpest.u - 4 * NARROWEST * max(1, abs(sharpest.u))) is None:
-            raise g.failure
-        return Rough(sharpest.u, NARROWEST * max(1, abs(sharpest.u)))
+        return _pinpoint(g, Rough(sharpest.u, spacing))
+    if g.chart.kind is Kind.ASINH:
+        g, found = _recentre(g, found)
     for peak in found.peaks:
-        if abs(peak.u - top.u) > 20 * min(peak.width, top.width):
-            narrower = min(peak, top, key=lambda peak: peak.width)
-            return Rough(narrower.u, narrower.width / 4)
-    return trapezoid(g, found, elsewhere)
+        if abs(peak.u - found.focus.u) > 20 * peak.width:
+            return g.chart.at((peak.u + found.focus.u) / 2)
+    outcome = trapezoid(g, found, elsewhere)
+    return outcome if isinstance(outcome, Area) else _pinpoint(g, outcome)
+
+
+def _recentre(g: Integrand, found: Survey) -> tuple[Integrand, Survey]:
+    """On the whole line, move the chart's origin and unit to the mass that has been found."""
+    top = found.focus
+    major = [p for p in found.peaks if p.mass >= top.mass - 12 * BIT and p.width < 4 * top.width]
+    if max(abs(found.first), abs(found.last)) > 600 or (top.width > 1.5 and abs(top.u) > 3):
+        return g, found
+    places = [sinh(peak.u) for peak in major]
+    centre = (min(places) + max(places)) / 2
+    spread = max(min(top.width, 1) * cosh(top.u), max(places) - centre)
+    heavy = max(centre - sinh(found.first), sinh(found.last) - centre) > 300 * spread
+    unit = spread * (1.5 if heavy else 8)
+
+    def moved(u: float) -> float:
+        return asinh((sinh(u) - centre) / unit)
+
+    chart = Chart(mp.ninf, mp.inf, g.chart.anchor + g.chart.scale * centre, g.chart.scale * unit)
+    g = Integrand(g.f, chart, g.digits)
+    if heavy and len(major) < len(found.peaks):
+        # The old chart's Jacobian makes a second peak out of a heavy tail.
+        return g, survey(g) or found
+    peaks = []
+    for u, height, width in found.peaks:
+        stretch = cosh(u) / cosh(moved(u))
+        height -= int(log2(stretch) * BIT)
+        peaks.append(Peak(moved(u), height, min(width, 1) * stretch / unit))
+    return g, Survey(peaks, moved(found.first), moved(found.last))
 
 
 def _pinpoint(g: Integrand, rough: Rough) -> Real:

@@ -57,7 +57,7 @@ class _Series:
         return finite(self.f(mp.fadd(self.start, index, exact=True)))
 
     def estimate(self) -> Estimate:
-        return Estimate(self.total, 10 * self.tolerance * self.mass)
+        return Estimate(self.total, 2 * self.tolerance * self.mass)
 
     def add_until(self, most: int, least: int = 0) -> bool:
         """Add terms, eight at a time, and say whether the rest are negligible."""
@@ -114,6 +114,8 @@ class _Series:
             one_sign = len({self.term(index + k) > 0 for k in range(12)}) == 1
         if one_sign and 2 * abs(term) >= abs(before) * (1 - mpf(10) ** -9):
             raise Diverges("the series diverges")
+        if abs(term) > 0.95 * abs(before):
+            raise NoConvergence("the terms of the series fall too slowly to tell")
         return None
 
 
@@ -182,7 +184,7 @@ def _levin(series: _Series) -> Estimate:
     allowed = series.tolerance * (series.mass + abs(value))
     if abs(value - again) > allowed:
         raise NoConvergence("the transformed series does not settle")
-    return Estimate(+again, 10 * allowed)
+    return Estimate(+again, allowed)
 
 
 def _levin_from(series: _Series, index: int) -> Real:

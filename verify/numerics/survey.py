@@ -43,6 +43,19 @@ class Survey(NamedTuple):
     first: float
     last: float
 
+    @property
+    def top(self) -> Peak:
+        return max(self.peaks, key=lambda peak: peak.mass)
+
+    @property
+    def sharpest(self) -> Peak:
+        return min(self.peaks, key=lambda peak: peak.width)
+
+    @property
+    def focus(self) -> Peak:
+        """The peak on which to centre the nodes."""
+        return self.sharpest if 3 * self.sharpest.width < self.top.width else self.top
+
 
 def survey(g: Integrand) -> Survey | None:
     """None if the integrand is zero wherever it was tried."""
@@ -51,11 +64,9 @@ def survey(g: Integrand) -> Survey | None:
         if any(s.value is None and abs(s.u) < 12 for s in samples):
             raise g.failure
         samples = [_sample(g, k / 8) for k in range(-64, 65)]
-    peaks = [
-        _climb(g, left, top, right)
-        for left, top, right in zip(samples, samples[1:], samples[2:], strict=False)
-        if _above(top, left) and not _above(right, top)
-    ]
+    peaks = [_climb(g, *bracket) for bracket in _brackets(samples)]
+    if g.digits > 18:
+        peaks += [other for peak in peaks for other in _neighbours(g, peak)]
     if not peaks:
         if any(sample.size is not None for sample in samples):
             raise g.failure
@@ -65,6 +76,24 @@ def survey(g: Integrand) -> Survey | None:
     matter = [s.u for s in samples if s.size is not None and s.size > floor]
     matter += [peak.u for peak in peaks]
     return Survey(peaks, min(matter), max(matter))
+
+
+def _brackets(samples: list[Sample]) -> list[tuple[Sample, Sample, Sample]]:
+    triples = zip(samples, samples[1:], samples[2:], strict=False)
+    return [(a, top, b) for a, top, b in triples if _above(top, a) and not _above(b, top)]
+
+
+def _neighbours(g: Integrand, peak: Peak) -> list[Peak]:
+    """Other peaks so near a narrow one that the first scan took them for one."""
+    gaps = [gap for k in range(2, 10) if (gap := peak.width * 2**k) < 1.5]
+    if len(gaps) < 3 or peak.width <= NARROWEST:
+        return []
+    walks = ([_sample(g, peak.u + side * gap) for gap in gaps] for side in (-1, 1))
+    return [
+        _climb(g, *sorted(bracket, key=lambda sample: sample.u))
+        for walk in walks
+        for bracket in _brackets(walk)
+    ]
 
 
 def _sample(g: Integrand, u: float) -> Sample:
@@ -78,7 +107,8 @@ def _above(one: Sample, other: Sample) -> bool:
 
 def _scan(g: Integrand) -> list[Sample]:
     """Walk outward on both sides, in step, until the integrand is negligible and falling."""
-    offsets = outward(0.75, 6, 1.5, _REACH) if g.digits > 18 else outward(1.5, 3, 2, _REACH)
+    offsets = outward(0.75, 8, 1.5, _REACH) if g.digits > 18 else outward(1.5, 6, 2, _REACH)
+    guarded = 8 if g.digits > 18 else 6
     centre = _sample(g, 0.0)
     walks = {-1: [centre], 1: [centre]}
     walking, best = [-1, 1], centre.size
@@ -87,13 +117,13 @@ def _scan(g: Integrand) -> list[Sample]:
             walk = walks[side]
             walk.append(latest := _sample(g, side * offset))
             if latest.size is None:
-                done = offset >= (6 if best is not None else 40)
+                done = offset >= (guarded if best is not None else 40)
             else:
                 best = latest.size if best is None else max(best, latest.size)
                 drop = best - latest.size
-                enough = _ABYSS if offset < 6 else (g.bits + 4) * BIT
+                enough = _ABYSS if offset < guarded else (g.bits + 4) * BIT
                 done = drop > enough and _above(walk[-2], latest)
-                if not done and offset > 6:
+                if not done and offset > guarded:
                     _refuse_growth(walk, final=offset == offsets[-1])
             if done:
                 walking.remove(side)
@@ -109,13 +139,14 @@ def _refuse_growth(walk: list[Sample], final: bool) -> None:
     if len(sizes) < 4:
         return
     rises = [after - before for before, after in pairwise(sizes)]
-    steady = min(rises) >= -1 and len({s.value > 0 for s in tail if s.value}) == 1
+    one_sign = len({s.value > 0 for s in walk[-6:] if s.value}) == 1
+    steady = one_sign and min(rises) >= -1
     explosive = sizes[-1] > 10**30 * BIT and rises[-1] > 0
     # The steps lengthen by half or more, so a power of x rises by that much more at each.
-    power = abs(tail[-1].u) > 250 and rises[2] >= 1.49 * rises[1] - 3
+    power = abs(tail[-1].u) > 250 and all(b >= 1.49 * a - 3 for a, b in pairwise(rises))
     if steady and (explosive or power or (final and rises[2] >= rises[1] - 3)):
         raise Diverges("the integral diverges")
-    erratic = abs(tail[-1].u) > 250 and not steady and min(rises) < 0 < max(rises[1:])
+    erratic = abs(tail[-1].u) > 250 and any(a < -1 and b > 1 for a, b in pairwise(rises))
     if explosive or erratic or (final and rises[-1] > -BIT * 0.7):
         raise NoConvergence("the integrand does not die away")
 
@@ -128,7 +159,7 @@ def _climb(g: Integrand, left: Sample, top: Sample, right: Sample) -> Peak:
         gaps = (top.u - left.u, right.u - top.u)
         if max(falls) <= _RESOLVED:
             bend = (falls[0] / gaps[0] + falls[1] / gaps[1]) / sum(gaps) * 1.39 / BIT
-            return Peak(top.u, height, 1 / sqrt(max(bend, 1e-4)))
+            return Peak(top.u, height, 1 / sqrt(max(bend, 1e-12)))
         if max(gaps) < NARROWEST * max(1, abs(top.u)):
             return Peak(top.u, height, NARROWEST)
         rightward = falls[1] > falls[0] if max(gaps) < 3 * min(gaps) else gaps[1] > gaps[0]

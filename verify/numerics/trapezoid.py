@@ -1,11 +1,13 @@
 """The double-exponential trapezoidal rule (Takahasi and Mori, 1974), fitted to one peak.
 
-For an analytic integrand each halving of the step doubles the correct digits. The rule relies on
-that only when it has seen it happen, and only for the last two fifths of the digits. A kink whose
-effect is smaller than the last change seen can therefore escape it; twice the digits expose it.
+The rule's error is the integrand's spectrum at the sampling frequency. For an analytic integrand
+the spectrum falls exponentially, so the rule measures it up to half that frequency and
+extrapolates, but only for the last two fifths of the digits. A kink whose effect is smaller than
+that can escape it; asking for twice the digits exposes the kink.
 """
 
 from functools import lru_cache
+from itertools import chain
 from math import comb, log2
 from typing import NamedTuple
 
@@ -19,6 +21,8 @@ from .survey import Survey
 _LEVELS = 6
 _COARSE = 1 << _LEVELS
 _FURTHEST = 160
+_STEP = 4.37
+_LONG_TAIL = 2.5
 
 
 class Area(NamedTuple):
@@ -63,18 +67,17 @@ class Rule:
         return self._nodes[index]
 
 
-_STEP = 5.5
 _rule = lru_cache(maxsize=256)(Rule)
 
 
 def fit(g: Integrand, found: Survey) -> Rule:
     """Centre and width are rounded, so that similar integrands share their nodes."""
-    narrowest = min(peak.width for peak in found.peaks)
-    width = min(2.0 ** round(log2(4 * narrowest)), 3.0)
-    top = max(found.peaks, key=lambda peak: peak.mass)
-    centre = round(2 * top.u / width) * width / 2 if top.width < 20 else 0.0
-    reach = 4 * width if width < 1 else 1.5 * width + 2
-    long = (centre - found.first > reach, found.last - centre > reach)
+    focus = found.focus
+    width = min(2.0 ** (round(2 * log2(4 * found.sharpest.width)) / 2), 2.0)
+    # A very broad peak is a slow tail, whose shoulder near zero is what needs the nodes.
+    broad = focus.width > max(3, abs(focus.u) / 5)
+    centre = 0.0 if broad else round(2 * focus.u / width) * width / 2
+    long = (centre - found.first > _LONG_TAIL * width, found.last - centre > _LONG_TAIL * width)
     return _rule(g.chart.kind, centre, width, long, g.precision)
 
 
@@ -82,82 +85,78 @@ def trapezoid(g: Integrand, found: Survey, elsewhere: Real) -> Area | Rough:
     """`elsewhere` is the mass of other pieces, beside which this one may need fewer digits."""
     rule = fit(g, found)
     terms: dict[int, Real | None] = {}
-    first, last, top = _walk(g, rule, found, terms)
-    stride, changes = _COARSE, []
-    total = mp.fsum(term for term in terms.values() if term)
-    mass = mp.fsum((term for term in terms.values() if term), absolute=True)
+    floor = found.top.mass - (g.bits + 4) * BIT
+
+    def negligible(index: int) -> bool:
+        term = terms[index]
+        outside = not found.first <= rule.node(index).u <= found.last
+        return outside and (not term or size(term) < floor)
+
+    terms[0] = g.sample(rule.node(0))
+    ends = []
+    for side, edge in ((-1, found.first), (1, found.last)):
+        index = 0
+        while side * (rule.node(index).u - edge) <= 0 or not negligible(index) or not index:
+            index += side * _COARSE
+            if abs(index) * rule.step > _FURTHEST:
+                raise NoConvergence("the integrand dies away too slowly")
+            terms[index] = g.sample(rule.node(index))
+        ends.append(index)
+    first, last = ends
+    displaced = sum(g.rounding_loss(side, rule.node(i).u) for side, i in ((-1, first), (1, last)))
+    stride, agreed = _COARSE, []
     for level in range(1, _LEVELS + 1):
         stride //= 2
-        fresh = {i: g.sample(rule.node(i)) for i in range(first + stride, last, 2 * stride)}
-        terms.update(fresh)
-        values = [term for term in fresh.values() if term]
-        added = mp.fsum(values)
-        change, total = abs(added - total), total + added
-        mass += mp.fsum(values, absolute=True)
+        for index in range(first + stride, last, 2 * stride):
+            terms[index] = g.sample(rule.node(index))
+        while last - first > 2 * stride and negligible(first + stride):
+            first += stride
+        while last - first > 2 * stride and negligible(last - stride):
+            last -= stride
+        if level < 2:
+            continue
+        phases: list[list[Real]] = [[] for _ in range(8)]
+        for index in range(first, last + 1, stride):
+            if term := terms[index]:
+                phases[index // stride % 8].append(term)
+        mass = mp.fsum(chain(*phases), absolute=True)
         if not mass:
             continue
         unit = g.chart.scale * rule.step * stride
         whole = mass + elsewhere / unit
-        changes.append((size(whole) - size(change)) / BIT if change else 2.0 * g.bits)
-        reached = _bits_reached(changes, g.bits, (size(whole) - size(mass)) / BIT)
-        top = max(top, size(mass) - level * BIT)
-        first, last = _trim(terms, first, last, stride, top - (g.bits + 6) * BIT)
-        if level < 2:
-            continue
+        sums = [mp.fsum(phase) for phase in phases]
+        measured, expected = _accuracy(sums, whole)
         lost = _beside_undefined(terms, first, last, stride)
         if lost and level > 3 and lost > mp.ldexp(whole, -g.bits // 3):
             raise g.failure
-        if reached >= g.bits - 3 or (lost and level > 3 and change < 4 * lost):
-            error = (mp.ldexp(whole, -g.bits + 3) + 8 * lost) * unit
-            error += (g.rounding_loss(-1) + g.rounding_loss(1)) * g.chart.scale
-            return Area(total * unit, error, mass * unit)
-        if level > 3 and len(changes) > 2 and changes[-1] < changes[-3] + 9:
+        lost += displaced / (rule.step * stride)
+        hidden = lost and level > 3 and mp.ldexp(whole, -int(measured)) < 4 * lost
+        if hidden or (measured > 0.6 * g.bits - 4 and expected > g.bits - 3):
+            error = (mp.ldexp(whole, 3 - g.bits) + 8 * lost) * unit
+            return Area(mp.fsum(sums) * unit, error, mass * unit)
+        agreed.append(measured)
+        if level > 3 and len(agreed) > 2 and 8 < agreed[-1] < agreed[-3] + 9:
             break
     return _roughest(rule, terms, first, last, stride)
 
 
-def _walk(
-    g: Integrand, rule: Rule, found: Survey, terms: dict[int, Real | None]
-) -> tuple[int, int, int]:
-    """Fill in the coarsest level. Returns its two ends and the size of its largest term."""
-    top = max(peak.mass for peak in found.peaks)
-    terms[0] = g.sample(rule.node(0))
-    ends = []
-    for side, edge in ((-1, found.first), (1, found.last)):
-        for count in range(1, int(_FURTHEST / rule.step / _COARSE)):
-            index = side * count * _COARSE
-            node = rule.node(index)
-            term = terms[index] = g.sample(node)
-            if side * (node.u - edge) > 0 and (not term or size(term) < top - g.bits * BIT):
-                ends.append(index)
-                break
-        else:
-            raise NoConvergence("the integrand dies away too slowly")
-    return ends[0], ends[1], top
+def _accuracy(sums: list[Real], whole: Real) -> tuple[float, float]:
+    """The bits to which the sum agrees with a coarser one, and the bits it is expected to have.
 
+    `sums` add every eighth term, which gives the spectrum at 2/8, 3/8 and 4/8 of the sampling
+    frequency. The last has only one phase and may be small by accident, so the others cap it.
+    """
 
-def _bits_reached(changes: list[float], wanted: int, slack: float) -> float:
-    """The accuracy of the latest sum, from the bits to which successive sums have agreed."""
-    if len(changes) < 2:
-        return 0
-    before, latest = changes[-2] - slack, changes[-1] - slack
-    if before > 5 and latest > 1.5 * before and latest + slack > 0.6 * wanted:
-        return slack + latest * min(latest / before, 1.8) * 0.95
-    return min(changes[-1], changes[-2] + 0.7 * wanted)
+    def bits(*parts: Real) -> float:
+        largest = max(map(abs, parts))
+        return (size(whole) - size(largest)) / BIT if largest else mp.prec
 
-
-def _trim(
-    terms: dict[int, Real | None], first: int, last: int, stride: int, floor: int
-) -> tuple[int, int]:
-    def negligible(index: int) -> bool:
-        term = terms[index]
-        return not term or size(term) < floor
-
-    while last - first > 2 * stride and negligible(first + stride):
-        first += stride
-    while last - first > 2 * stride and negligible(last - stride):
-        last -= stride
-    return first, last
+    a, b, c, d = (sums[k] + sums[k + 4] for k in range(4))
+    p, q, r, s = (sums[k] - sums[k + 4] for k in range(4))
+    root = mp.sqrt(0.5)
+    two, three = bits(a - c, b - d), bits(p + (s - q) * root, (q + s) * root - r)
+    four = min(bits(a - b + c - d) + 1, three + max(1.5 * (three - two), 0))
+    return four, four + 2.8 * max(min(three - two, four - three), 0)
 
 
 def _beside_undefined(terms: dict[int, Real | None], first: int, last: int, stride: int) -> Real:
