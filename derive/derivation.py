@@ -59,8 +59,8 @@ class Line:
 class Model:
     """The priors, in the order typed, and the observed line, which a lone distribution lacks.
 
-    `data` holds the columns given for the sample and its covariates, and the observed value or
-    vector. Values given for other names are already put into the lines. `size` is the sample's
+    `data` holds all that was given: the sample and its covariates, or the observed value or vector,
+    and values for other names, which are already put into the lines. `size` is the sample's
     size: a symbol, a number, or None without a sample. `conditions` are what the lines ask of
     their free symbols, beyond each symbol's own SymPy assumptions: `k <= n`, for one.
     """
@@ -94,7 +94,7 @@ class Step:
     """`left relation right`, by `rule`. Both sides can be evaluated with no model in hand.
 
     `conditions` are those worth showing beside the step, such as `a > 1`. The full list that a
-    check needs is `Derivation.assume(step)`.
+    check needs is `Derivation.assume(step)`. `where` spells out a change of variable.
     """
 
     left: Expr
@@ -102,6 +102,7 @@ class Step:
     rule: Rule
     relation: Relation = Relation.EQUAL
     conditions: tuple[Basic, ...] = ()
+    where: tuple[Definition, ...] = ()
 
     @property
     def latex(self) -> str:
@@ -152,7 +153,8 @@ class Quantity:
 
     `key` is stable: mean, variance, mode, normaliser, evidence, mle, map, prior-weight,
     data-weight, prior-mean, data-estimate, limit, expectation, plug-in, plug-in-error, tail,
-    bayes-factor, fisher, jeffreys, laplace-evidence. `of` names the unknown that it concerns.
+    bayes-factor, fisher, jeffreys, laplace-mean, laplace-variance, laplace-evidence. `of` names the
+    unknown that it concerns.
     """
 
     key: str

@@ -7,7 +7,8 @@ stand for a number answer `evalf()` without multiplying anything out.
 from typing import Any
 
 import sympy
-from sympy import Add, Expr, Function, Mul, Pow
+from sympy import Add, Expr, Function, Mul, Pow, Tuple
+from sympy.core.symbol import Str
 
 
 class _Held:
@@ -43,6 +44,10 @@ class factorial(_Held, sympy.factorial):
 
 class lowergamma(_Held, sympy.lowergamma):
     """The lower incomplete Gamma function of a shape and an upper limit."""
+
+
+class betainc(_Held, sympy.betainc):
+    """The incomplete Beta function of two shapes, a lower limit and an upper limit."""
 
 
 class _Layout(Function):
@@ -89,8 +94,23 @@ class Power(_Layout):
         return True if self.args[0].is_positive else None
 
 
-class Pdf(Function):
-    """A family's density: `Pdf(Symbol("Beta"), theta, a, b)` prints as Beta(θ | a, b)."""
+class multigamma(Function):
+    """The multivariate Gamma function of an argument and a dimension."""
+
+    def _eval_is_extended_positive(self) -> bool:
+        return True
+
+
+class Quadratic(Expr):
+    """`Quadratic(v, M)`: the number v' M v."""
+
+    is_commutative = True
+
+
+class Pdf(Expr):
+    """A family's density: `Pdf(Str("Beta"), theta, a, b)` prints as Beta(θ | a, b)."""
+
+    is_commutative = True
 
 
 class ArgMax(Expr):
@@ -104,19 +124,47 @@ class ArgMax(Expr):
 
 
 class Extreme(Expr):
-    """`Extreme(Symbol("max"), x[i], i, n)`: the largest, or with "min" the least, of n terms."""
+    """`Extreme(Str("max"), x[i], i, n)`: the largest, or with "min" the least, of n terms."""
 
     is_commutative = True
 
     @property
     def free_symbols(self) -> set[Any]:
-        return super().free_symbols - {self.args[0], self.args[2]}
+        return super().free_symbols - {self.args[2]}
 
 
 class Label(Expr):
     """The name of a result, such as E[θ | k]. It is printed and never evaluated.
 
-    `Label(Symbol(kind), Tuple(*of), Tuple(*given))`, with a kind from `printing.LABELS`.
+    `Label(Str(kind), Tuple(*of), Tuple(*given))`, with a kind from `printing.labels`.
     """
 
     is_commutative = True
+
+
+def label(kind: str, *of: Any, given: tuple[Any, ...] = ()) -> Label:
+    return Label(Str(kind), Tuple(*of), Tuple(*given))
+
+
+def times(*factors: Any) -> Expr:
+    """The factors side by side, without those that are 1."""
+    flat = [g for f in factors for g in (f.args if isinstance(f, Times) else (f,)) if g != 1]
+    return Times(*flat) if len(flat) > 1 else Mul(*flat)
+
+
+def plus(*terms: Any) -> Expr:
+    """The terms in this order, without those that are 0."""
+    kept = [term for term in terms if term != 0]
+    return Plus(*kept) if len(kept) > 1 else Add(*kept)
+
+
+def over(top: Any, bottom: Any) -> Expr:
+    return top if bottom == 1 else Over(top, bottom)
+
+
+def flatten(expression: Any) -> Any:
+    """The expression with `Times`, `Plus` and `Over` as ordinary arithmetic."""
+    return expression.replace(
+        lambda node: isinstance(node, Times | Plus | Over),
+        lambda node: node.operation(*node.args, evaluate=True),
+    )

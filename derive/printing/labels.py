@@ -1,0 +1,26 @@
+"""The names of results, in LaTeX and in plain text. `@` stands for what the result is of."""
+
+LABELS: dict[str, tuple[str, str]] = {
+    "given": ("@", "@"),
+    "density": ("p(@)", "p(@)"),
+    "probability": (r"\Pr(@)", "P(@)"),
+    "mean": (r"\operatorname{E}[@]", "E[@]"),
+    "variance": (r"\operatorname{Var}[@]", "Var[@]"),
+    "mode": (r"\operatorname{mode}[@]", "mode[@]"),
+    "mle": (r"\hat{@}_{\mathrm{MLE}}", "MLE[@]"),
+    "map": (r"\hat{@}_{\mathrm{MAP}}", "MAP[@]"),
+    "normaliser": ("Z", "Z"),
+    "prior-weight": (r"w_{\mathrm{prior}}", "prior weight"),
+    "data-weight": (r"w_{\mathrm{data}}", "data weight"),
+    "data-estimate": (r"\hat{@}_{\mathrm{data}}", "data estimate"),
+    "limit": (r"\hat{@}_{\infty}", "limit"),
+    "plug-in": (r"f(\hat{@}_{\mathrm{MAP}})", "f(MAP[@])"),
+    "plug-in-error": (r"\varepsilon_{\mathrm{plug}}", "plug-in error"),
+    "bayes-factor": (r"\mathrm{BF}", "Bayes factor"),
+    "fisher": (r"\mathcal{I}(@)", "I(@)"),
+    "jeffreys": (r"\sqrt{\mathcal{I}(@)}", "sqrt(I(@))"),
+    "laplace": (r"\tilde{@}_{\mathrm{Laplace}}", "Laplace[@]"),
+    "laplace-mean": (r"m_{\mathrm{Laplace}}", "Laplace mean"),
+    "laplace-variance": (r"v_{\mathrm{Laplace}}", "Laplace variance"),
+    "laplace-evidence": (r"Z_{\mathrm{Laplace}}", "Laplace evidence"),
+}
