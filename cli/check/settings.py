@@ -88,6 +88,7 @@ def _settings(file: Path, table: Any) -> Settings:
     try:
         _validate(table)
         encoding = known_encoding(table.get("encoding", Settings.encoding))
+        conventions = sorted(_convention(*pair) for pair in table.get("conventions", {}).items())
     except InputError as error:
         raise InputError(f"{shown(file)}: {error}") from None
     root = file.resolve().parent
@@ -105,7 +106,7 @@ def _settings(file: Path, table: Any) -> Settings:
         options=Options(
             digits=table.get("digits", Options.digits),
             assume=tuple(table.get("assume", [])),
-            conventions=tuple(sorted(table.get("conventions", {}).items())),
+            conventions=tuple(conventions),
         ),
     )
 
@@ -124,6 +125,20 @@ def _validate(table: Any) -> None:
         valid = type(value) is kind and all(isinstance(part, str) for part in parts)
         if not valid or (key == "digits" and value not in DIGITS):
             raise InputError(f"{key} must be {wanted}")
+
+
+def _convention(name: str, choice: str) -> tuple[str, str]:
+    """The family's own name, with one of its parametrisations."""
+    from ...derive.families import find
+
+    if not (families := find(name)):
+        raise InputError(f"conventions: there is no family {name!r}")
+    family = families[0]
+    choices = [c for c in (family.convention, *(other.name for other in family.conventions)) if c]
+    if choice not in choices:
+        known = ", ".join(choices) or "none"
+        raise InputError(f"conventions: {family.name} has no convention {choice!r}; it has {known}")
+    return family.name, choice
 
 
 def known_encoding(name: str) -> str:
