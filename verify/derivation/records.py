@@ -112,9 +112,12 @@ class Curves:
     likelihood: tuple[float | None, ...] | None = None
 
 
-def decimal(number: Any, digits: int) -> str:
+def decimal(number: Any, digits: int, padded: bool = False) -> str:
     """A number, or a matrix as nested lists, to `digits` significant digits."""
     if isinstance(number, mp.matrix):
         rows = [", ".join(decimal(entry, digits) for entry in row) for row in number.tolist()]
         return "[" + ", ".join(rows if number.cols == 1 else (f"[{row}]" for row in rows)) + "]"
-    return str(mp.nstr(number, digits, min_fixed=-7, max_fixed=max(digits, 7))).removesuffix(".0")
+    written = mp.nstr(
+        number, digits, strip_zeros=not padded, min_fixed=-7, max_fixed=max(digits, 7)
+    )
+    return str(written).removesuffix(".0").removesuffix(".")

@@ -10,7 +10,8 @@ from .extrema import Maximum, maximise
 from .limits import limit
 from .quadrature import integrate
 from .series import summate
-from .zeros import roots
+from .tables import tabulate
+from .zeros import roots, solve
 
 __all__ = [
     "Diverges",
@@ -21,5 +22,7 @@ __all__ = [
     "limit",
     "maximise",
     "roots",
+    "solve",
     "summate",
+    "tabulate",
 ]

@@ -79,6 +79,13 @@ class Chart:
     def at(self, u: float) -> Real:
         return self.point(node_at(self.kind, u, mp.prec))
 
+    def coordinate(self, x: Real) -> Real:
+        """The u of a point strictly inside the interval."""
+        if self.kind is Kind.LOGIT:
+            return mp.log((x - self.lo) / (self.hi - x))
+        offset = (x - self.anchor) / self.scale
+        return mp.log(abs(offset)) if self.kind is Kind.LOG else mp.asinh(offset)
+
     def end(self, u: float) -> Real:
         """The end that lies in the direction of `u`."""
         return self.hi if (u > 0) != self.mirrored else self.lo

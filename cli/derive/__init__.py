@@ -1,0 +1,1 @@
+"""The derive command: its options, its data files and its JSON."""
