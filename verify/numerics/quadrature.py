@@ -9,9 +9,9 @@ from mpmath import mp, mpf
 from mpmath.libmp import to_rational
 
 from .charts import Chart, Kind
-from .estimate import BIT, Diverges, Estimate, Function, NoConvergence, Real, attempt, real
+from .estimate import BIT, Diverges, Estimate, Function, NoConvergence, Real, attempt, real, size
 from .integrand import Integrand
-from .survey import NARROWEST, Peak, Survey, survey
+from .survey import NARROWEST, Peak, Survey, refine, survey
 from .trapezoid import Area, Rough, trapezoid
 
 _SPLITS = 40
@@ -84,6 +84,10 @@ def _piece(g: Integrand, elsewhere: Real) -> Area | Real:
     found = survey(g)
     if found is None:
         return Area(mpf(0), mpf(0), mpf(0))
+    if elsewhere:
+        floor = size(elsewhere / g.chart.scale) - (g.bits + 8) * BIT
+        if not any(peak.exceeds(floor) for peak in found.peaks):
+            return Area(mpf(0), mpf(0), mpf(0))
     sharpest = found.sharpest
     if sharpest.width <= NARROWEST:
         spacing = NARROWEST * max(1, abs(sharpest.u))
@@ -111,20 +115,25 @@ def _recentre(g: Integrand, found: Survey) -> tuple[Integrand, Survey]:
     heavy = max(centre - sinh(found.first), sinh(found.last) - centre) > 300 * spread
     unit = spread * (1.5 if heavy else 8)
 
+    def centred(centre: float, unit: float) -> Integrand:
+        anchor, scale = g.chart.anchor + g.chart.scale * centre, g.chart.scale * unit
+        return Integrand(g.f, Chart(mp.ninf, mp.inf, anchor, scale), g.digits)
+
+    # Heavy tails mean poles close to the peak, so its place and width must be known well.
+    if heavy and (core := refine(centred(centre, 16 * spread), 1 / 4)):
+        closer = centred(centre + 16 * spread * sinh(core.u), 24 * spread * min(core.width, 0.1))
+        if again := survey(closer):
+            return closer, again
+
     def moved(u: float) -> float:
         return asinh((sinh(u) - centre) / unit)
 
-    chart = Chart(mp.ninf, mp.inf, g.chart.anchor + g.chart.scale * centre, g.chart.scale * unit)
-    g = Integrand(g.f, chart, g.digits)
-    if heavy and len(major) < len(found.peaks):
-        # The old chart's Jacobian makes a second peak out of a heavy tail.
-        return g, survey(g) or found
     peaks = []
-    for u, height, width in found.peaks:
+    for u, height, width, _ in found.peaks:
         stretch = cosh(u) / cosh(moved(u))
         height -= int(log2(stretch) * BIT)
         peaks.append(Peak(moved(u), height, min(width, 1) * stretch / unit))
-    return g, Survey(peaks, moved(found.first), moved(found.last))
+    return centred(centre, unit), Survey(peaks, moved(found.first), moved(found.last))
 
 
 def _pinpoint(g: Integrand, rough: Rough) -> Real:

@@ -14,7 +14,6 @@ from .integrand import Integrand
 
 _REACH = 1e5
 _ABYSS = 10**7 * BIT
-_RESOLVED = 5 * BIT
 NARROWEST = 2.0**-30
 
 
@@ -27,13 +26,19 @@ class Sample(NamedTuple):
 
 
 class Peak(NamedTuple):
+    """A `cliff` is a jump. Any other peak of the narrowest width may be far higher than seen."""
+
     u: float
     size: int
     width: float
+    cliff: bool = False
 
     @property
     def mass(self) -> int:
-        return self.size + int(log2(self.width) * BIT)
+        return self.size + (0 if self.cliff else int(log2(self.width) * BIT))
+
+    def exceeds(self, floor: int) -> bool:
+        return self.mass > floor or (self.width <= NARROWEST and not self.cliff)
 
 
 class Survey(NamedTuple):
@@ -65,14 +70,13 @@ def survey(g: Integrand) -> Survey | None:
             raise g.failure
         samples = [_sample(g, k / 8) for k in range(-64, 65)]
     peaks = [_climb(g, *bracket) for bracket in _brackets(samples)]
-    if g.digits > 18:
-        peaks += [other for peak in peaks for other in _neighbours(g, peak)]
+    peaks += [other for peak in peaks for other in _neighbours(g, peak)]
     if not peaks:
         if any(sample.size is not None for sample in samples):
             raise g.failure
         return None
     floor = max(peak.mass for peak in peaks) - (g.bits + 4) * BIT
-    peaks = [peak for peak in peaks if peak.mass > floor or peak.width <= NARROWEST]
+    peaks = [peak for peak in peaks if peak.exceeds(floor)]
     matter = [s.u for s in samples if s.size is not None and s.size > floor]
     matter += [peak.u for peak in peaks]
     return Survey(peaks, min(matter), max(matter))
@@ -85,7 +89,7 @@ def _brackets(samples: list[Sample]) -> list[tuple[Sample, Sample, Sample]]:
 
 def _neighbours(g: Integrand, peak: Peak) -> list[Peak]:
     """Other peaks so near a narrow one that the first scan took them for one."""
-    gaps = [gap for k in range(2, 10) if (gap := peak.width * 2**k) < 1.5]
+    gaps = [gap for k in range(2, 10 if g.digits > 18 else 7) if (gap := peak.width * 2**k) < 1.5]
     if len(gaps) < 3 or peak.width <= NARROWEST:
         return []
     walks = ([_sample(g, peak.u + side * gap) for gap in gaps] for side in (-1, 1))
@@ -107,8 +111,8 @@ def _above(one: Sample, other: Sample) -> bool:
 
 def _scan(g: Integrand) -> list[Sample]:
     """Walk outward on both sides, in step, until the integrand is negligible and falling."""
-    offsets = outward(0.75, 8, 1.5, _REACH) if g.digits > 18 else outward(1.5, 6, 2, _REACH)
-    guarded = 8 if g.digits > 18 else 6
+    guarded, growth = (8, 1.5) if g.digits > 18 else (4.5, 2)
+    offsets = outward(0.75, guarded, growth, _REACH)
     centre = _sample(g, 0.0)
     walks = {-1: [centre], 1: [centre]}
     walking, best = [-1, 1], centre.size
@@ -151,20 +155,28 @@ def _refuse_growth(walk: list[Sample], final: bool) -> None:
         raise NoConvergence("the integrand does not die away")
 
 
-def _climb(g: Integrand, left: Sample, top: Sample, right: Sample) -> Peak:
+def refine(g: Integrand, reach: float) -> Peak | None:
+    """A close look at a peak that lies within `reach` of u = 0."""
+    samples = [_sample(g, reach * k / 2) for k in range(-2, 3)]
+    brackets = _brackets(samples)
+    return _climb(g, *brackets[0], resolved=BIT // 2) if len(brackets) == 1 else None
+
+
+def _climb(g: Integrand, left: Sample, top: Sample, right: Sample, resolved: int = 5 * BIT) -> Peak:
     """Halve the bracket round a local maximum until both neighbours are nearly as high."""
     while True:
         height = top.size or 0
         falls = [_ABYSS**9 if s.size is None else height - s.size for s in (left, right)]
         gaps = (top.u - left.u, right.u - top.u)
-        if max(falls) <= _RESOLVED:
+        if max(falls) <= resolved:
             bend = (falls[0] / gaps[0] + falls[1] / gaps[1]) / sum(gaps) * 1.39 / BIT
             return Peak(top.u, height, 1 / sqrt(max(bend, 1e-12)))
         if max(gaps) < NARROWEST * max(1, abs(top.u)):
-            return Peak(top.u, height, NARROWEST)
+            return Peak(top.u, height, NARROWEST, cliff=min(falls) <= resolved)
         rightward = falls[1] > falls[0] if max(gaps) < 3 * min(gaps) else gaps[1] > gaps[0]
         middle = _sample(g, (top.u + (right if rightward else left).u) / 2)
-        if _above(middle, top):
+        level = middle.size == height and falls[rightward] > resolved
+        if level or _above(middle, top):
             left, top, right = (top, middle, right) if rightward else (left, middle, top)
         elif rightward:
             right = middle

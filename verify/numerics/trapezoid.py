@@ -21,7 +21,7 @@ from .survey import Survey
 _LEVELS = 6
 _COARSE = 1 << _LEVELS
 _FURTHEST = 160
-_STEP = 4.37
+_STEP = 4.07
 _LONG_TAIL = 2.5
 
 
@@ -132,6 +132,9 @@ def trapezoid(g: Integrand, found: Survey, elsewhere: Real) -> Area | Rough:
         lost += displaced / (rule.step * stride)
         hidden = lost and level > 3 and mp.ldexp(whole, -int(measured)) < 4 * lost
         if hidden or (measured > 0.6 * g.bits - 4 and expected > g.bits - 3):
+            # The integrand may have been cut off in a tail, too faintly for the spectrum to show.
+            for end, step in ((first, stride), (last, -stride)):
+                lost += abs(terms[end + step] or 0) if terms[end] == 0 else 0
             error = (mp.ldexp(whole, 3 - g.bits) + 8 * lost) * unit
             return Area(mp.fsum(sums) * unit, error, mass * unit)
         agreed.append(measured)
@@ -156,7 +159,7 @@ def _accuracy(sums: list[Real], whole: Real) -> tuple[float, float]:
     root = mp.sqrt(0.5)
     two, three = bits(a - c, b - d), bits(p + (s - q) * root, (q + s) * root - r)
     four = min(bits(a - b + c - d) + 1, three + max(1.5 * (three - two), 0))
-    return four, four + 2.8 * max(min(three - two, four - three), 0)
+    return four, four + 2.4 * max(min(three - two, four - three), 0)
 
 
 def _beside_undefined(terms: dict[int, Real | None], first: int, last: int, stride: int) -> Real:
