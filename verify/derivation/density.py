@@ -13,6 +13,7 @@ from ..numerics.integrand import Integrand
 from ..numerics.survey import survey
 from .evaluate import measure
 
+_ROUGH = 10
 _MOST_VALUES = 200_000
 
 
@@ -41,8 +42,8 @@ class Density:
             self._seen[key] = self.kernel(x)
         return self._seen[key]
 
-    def _over(self, f: Function, lo: Real, hi: Real) -> Real:
-        return measure(f, lo, hi, self.digits, self.discrete, self.breaks)
+    def _over(self, f: Function, lo: Real, hi: Real, digits: int = 0) -> Real:
+        return measure(f, lo, hi, digits or self.digits, self.discrete, self.breaks)
 
     @cached_property
     def total(self) -> Real:
@@ -114,20 +115,23 @@ class Density:
         outward = 1 if upper != chart.mirrored else -1
         u, inside, outside = chart.coordinate(centre), -outward * mp.inf, outward * mp.inf
         stride = 3 * width / make_node(chart.kind, u).weight / chart.scale
+        digits = min(_ROUGH, self.digits)
         for _ in range(200):
             node = make_node(chart.kind, u)
             x = chart.point(node)
-            tail = self._over(self._remembered, *((x, self.hi) if upper else (self.lo, x)))
+            tail = self._over(self._remembered, *((x, self.hi) if upper else (self.lo, x)), digits)
             excess = mp.log(tail / self.total / share)
-            inside, outside = (u, outside) if excess > 0 else (inside, u)
+            if abs(excess) > 1e-3:
+                inside, outside = (u, outside) if excess > 0 else (inside, u)
             slope = self.kernel(x) * node.weight * chart.scale / tail if tail else 0
             step = outward * excess / slope if slope else outward * mp.sign(excess) * stride
-            if abs(excess) < mpf(10) ** -(self.digits // 2 + 2):
+            if digits == self.digits and abs(excess) < mpf(10) ** -(digits // 2 + 2):
                 x = chart.point(make_node(chart.kind, u + step))
                 tiny = abs(x) < width * mpf(10) ** (1 - self.digits) and chart.kind is Kind.ASINH
                 return mpf(0) if tiny else x
             u += mp.sign(step) * min(abs(step), stride)
             stride *= 2
+            digits = self.digits if abs(excess) < 1e-4 else digits
             if not min(inside, outside) < u < max(inside, outside):
                 u = (inside + outside) / 2
         raise NoConvergence("the quantile was not found")
