@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..records import Notice
+
 UNKNOWN = "\\bayesproof@unknown"
 """The token that stands for something computed at build time, such as inline R code."""
 
@@ -40,6 +42,7 @@ class Prose:
     """Words without their markup. A blank line, `\\n\\n`, separates paragraphs and list items.
 
     A reference to an equation, however the format spells it, is left as `\\eqref{label}`.
+    The text is in Unicode's NFKC form, so full-width commas, colons and brackets are plain ones.
     """
 
     text: str
@@ -55,7 +58,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Marker:
-    """A `bayesproof:` comment: `ignore`, `expect-false`, or `assume` with its condition."""
+    """A `bayesproof:` comment: `ignore`, `expect-false`, `reset`, or `assume` with its condition."""
 
     kind: str
     tokens: tuple[Token, ...]
@@ -73,12 +76,16 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """One file. A notebook's text is its cells' texts joined, and `cells` has their offsets."""
+    """One file. A notebook's text is its cells' texts joined, and `cells` has their offsets.
+
+    `text` keeps CRLF line ends, but no byte order mark. `warnings` tells what could not be read.
+    """
 
     path: str
     text: str
     items: tuple[Item, ...]
     cells: tuple[int, ...] = ()
+    warnings: tuple[Notice, ...] = ()
 
     @cached_property
     def _line_starts(self) -> list[int]:
