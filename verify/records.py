@@ -68,7 +68,8 @@ class Claim:
     `fingerprint` is the same for two links that differ only in place or typography.
     `chain` numbers the chains of a document, so the links of `A = B = C` share it.
     `suggestion` is a corrected side, which has been checked: the right one, unless `corrects` says
-    "left" or "sign". `fix` is set only where exactly one correction is known.
+    "left" or "sign". `fix` is set only where exactly one correction is known. `unstated` holds
+    those of the `assumptions` that the claim needs and the text leaves out.
     """
 
     path: str
@@ -88,6 +89,7 @@ class Claim:
     latex: str = ""
     fingerprint: str = ""
     chain: int = 0
+    unstated: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,109 @@
+"""Settles whether `h(...)` is a call or a product, from how a section uses `h` elsewhere."""
+
+from ...derive.families import find
+from ..formulas import notation as n
+from ..formulas.tree import Node, rebuild, walk
+from . import cues
+from .outline import Section
+
+_FUNCTION_LETTERS = {
+    *"fghFGHLMIPqpuvU", r"\ell", r"\phi", r"\Phi", r"\varphi", r"\psi", r"\Gamma", r"\zeta", "E",
+    r"\mathcal{L}", r"\mathcal{O}", "O", "o",
+}  # fmt: skip
+
+
+class Usage:
+    """`functions` were plainly called somewhere, and `values` stood without a bracket."""
+
+    def __init__(self, section: Section) -> None:
+        self.functions: set[str] = set()
+        self.values: set[str] = set()
+        for entry in section.entries:
+            signs = entry.statement.signs
+            for i, node in enumerate(entry.nodes):
+                if signs or node.op != "sym":
+                    self._note(node, heads_chain=bool(signs) and not i)
+                elif cues.ROLES["function"].search(entry.passage.left):
+                    self.functions.add(node.name)
+
+    def _note(self, node: Node, heads_chain: bool) -> None:
+        if heads_chain and _is_open(node) and _only_argument(node).op == "sym":
+            self.functions.add(node.args[3].name)
+        self.values |= bare_names(node)
+        for part in walk(node):
+            if part.op == "call" and (len(part.args[1].args) > 1 or part.args[2].args):
+                self.functions.add(part.name)
+
+    def resolve(self, node: Node, local: set[str]) -> Node:
+        """The tree without brackets and with calls settled. `local` names this statement's values."""
+        if node.op == "paren":
+            return self.resolve(node.args[0], local)
+        if not node.ops & {"paren", "either"}:
+            return node
+        if _is_open(node):
+            called, multiplied = (self.resolve(tree, local) for tree in node.args[1:3])
+            readings = [called if call else multiplied for call in self._readings(node, local)]
+            key = f"whether {node.args[3].name} is a function"
+            return readings[0] if len(readings) == 1 else Node("either", key, *readings)
+        node = rebuild(node, lambda child: self.resolve(child, local))
+        if node.op == "mul" and any(factor.op == "mul" for factor in node.children):
+            parts = (f.children if f.op == "mul" else (f,) for f in node.children)
+            return Node("mul", *(factor for part in parts for factor in part))
+        return node
+
+    def _readings(self, node: Node, local: set[str]) -> list[bool]:
+        head, argument = node.args[3].args[0], _only_argument(node)
+        name = head.name
+        worded = len(name) > 1 and name[0] != "\\" and name[1].isalpha()
+        if worded or name in n.MOMENTS.keys() - {"V"} or name.endswith("^{-1}"):
+            return [True] if not name.endswith("^{-1}") or name[0] in "fgFGh\\" else [False]
+        if name == r"\Gamma" and name not in local:
+            return [True]
+        atom = argument.op in ("sym", "num")
+        if head in argument.free and not atom:
+            return [False]
+        function, value = name in self.functions, name in self.values
+        usual = name.rstrip("'") in _FUNCTION_LETTERS or (
+            r"\mathcal" in name and bool(find(name[9:]))
+        )
+        if atom:
+            return [False, True] if value and not function and argument.op == "num" else [True]
+        if name in local:
+            return [False, True] if function or usual else [False]
+        if function != value:
+            return [True] if function else [False, True] if usual else [False]
+        return [True, False] if function or usual else [False, True]
+
+
+def _is_open(node: Node) -> bool:
+    return node.op == "either" and node.args[0].startswith("call")
+
+
+def _only_argument(node: Node) -> Node:
+    return node.args[3].args[1].args[0]
+
+
+def bare_names(node: Node) -> set[str]:
+    """The names that stand as values, leaving out heads and the arguments that name a function."""
+    found = set()
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        if node.op == "sym":
+            found.add(node.name)
+        elif node.op == "call":
+            stack += node.children[1:]
+        elif node.op != "versus":
+            stack += node.children[:1] if node.op == "either" else node.children
+    return found
+
+
+def settle(section: Section) -> Usage:
+    """Replace each side's tree by its settled one."""
+    usage = Usage(section)
+    for entry in section.entries:
+        local = set().union(*map(bare_names, entry.nodes))
+        for side in entry.statement.sides:
+            if side.node is not None:
+                side.node = usage.resolve(side.node, local)
+    return usage

@@ -1,0 +1,127 @@
+"""The one table of prose cues, in English and in Simplified and Traditional Chinese.
+
+A formula in the prose stands as `$`. To add a language, add its words to these patterns.
+"""
+
+import re
+
+
+def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
+
+
+_END = r"(?: (?:parameters?|values?))?\s*[为為是]?\s*$"
+
+ROLES = _table(
+    positive=r"\bpositive\b(?![ -]*(?:semi|def))|正数|正數|正实数|正實數|正整[数數]|"
+    r"(?:variances?|precisions?|rates?|scales?|shapes?|deviations?|freedom|"
+    r"方差|變異數|标准差|標準差|精度)" + _END,
+    unit=r"(?:probabilit(?:y|ies)|proportions?|chance|prevalence|概率|機率)" + _END,
+    integer=r"integers?|whole numbers?|natural numbers?|\bnumber of\b|sample size|counts?\s*$|"
+    r"整[数數]|次[数數]|[个個][数數]|自然[数數]",
+    real=r"\breal\b|实数|實數",
+    vector=r"vectors?\s*$|向量",
+    matrix=r"matri(?:x|ces)\s*$|projection\s*$|矩[阵陣]",
+    definite=r"(?:covariance|precision|correlation|scale) (?:matri|structure)|definite|"
+    r"[协協]方差矩[阵陣]|共變異數矩陣|正定",
+    symmetric=r"(?<!not assumed )(?<!not necessarily )(?<!non-)(?<!not )\bsymmetric|[对對][称稱]",
+    orthogonal=r"(?:orthogonal|orthonormal|rotation) matri|正交矩[阵陣]",
+    projection=r"projection|idempotent|hat matrix|residual-forming|投影|[幂冪]等",
+    diagonal=r"diagonal matri|[对對]角矩?[阵陣]",
+    square=r"(?:square|invertible|non-?singular)(?: \$)? matri|方[阵陣]|可逆",
+    random=r"random (?:variable|vector|matri|quantit)|estimator|[随隨][机機](?:变量|變數|變量|向量)",
+    constant=r"constants?\b|\bfixed\b|non-?random|deterministic|常[数數]",
+    scalar=r"scalars?\b|[标純]量",
+    function=r"(?:functions?|density|mapping|函[数數式])\s*$",
+    sample_variance=r"sample variances?\s*$|[样樣]本(?:方差|變異數)",
+    sample_covariance=r"sample covariance\s*$|[样樣]本(?:协方差|共變異數)",
+    sample_mean=r"(?:sample (?:means?|average)|[样樣]本(?:均值|平均[数數值]?))" + _END,
+)
+"""What the words that describe a symbol say of it."""
+
+COUNTED = re.compile(
+    r"\s*(?:(?:independent|i\.?i\.?d\.?) )?(?:\w+ )?(?:trials|tosses|flips|observations|samples|"
+    r"successes|failures|heads|tails|times|points|counts|draws|items)\b|\s*[次个個]",
+    re.IGNORECASE,
+)
+"""Words after a symbol that make it a count."""
+
+MOMENTS = _table(
+    E=r"(?:has|have|with|and)(?: an?| finite| the)* (?:mean|expectation|expected value)(?: vector)?\s*$"
+    r"|(?:均值|期望值?)[为為是]\s*$",
+    Var=r"(?:has|have|with|and)(?: an?| finite| the)* (?:variance|covariance(?: matrix)?)\s*$"
+    r"|(?:方差|變異數)[为為是]\s*$",
+    SD=r"(?:has|have|with|and)(?: an?| finite| the)* standard deviation\s*$|[标標][准準]差[为為是]\s*$",
+)
+"""Words that make the next symbol a moment of the sentence's random variable."""
+
+CONVENTIONS = _table(
+    rate=r"\brate\b|速率|率[参參][数數]",
+    scale=r"(?<!inverse )\bscale\b|尺度",
+    sd=r"standard deviation|[标標][准準]差",
+    variance=r"\bvariance\b|方差|變異數",
+    precision=r"\bprecision\b|精度",
+    failures=r"\bfailures\b|失[败敗]的?次[数數]",
+    trials=r"(?:number of|counts? the|index of the) trials?|[试試][验驗]的?次[数數]",
+)
+"""Words that settle how a family is parametrised, by the convention's name."""
+
+CUES = _table(
+    wrong=r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?|erroneous(?:ly)?|fallacy|tempt\w+|untrue|"
+    r"not (?:true|correct|valid|hold|the case|follow|write|conclude|claim)|is false|misconception|"
+    r"typo|misprint|common error|naive(?:ly)?|invalid|contradiction|absurd|true or false|"
+    r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|不成立|不正[确確]|"
+    r"[误誤](?:以[为為]|[认認][为為]|[写寫])|不[对對]",
+    solving=r"\b(?:solv\w+|solutions?|set(?:ting|s)?|equat(?:e|ing)|requir\w+|such that|"
+    r"satisf(?:y|ying)|subject to|constrain\w*|conditions?|hypothes[ie]s|roots?|must|want|"
+    r"find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
+    r"令|解得|求解|方程|[满滿]足|使得|[约約]束|[条條]件是|要求",
+    supposing=r"\b(?:if|when(?:ever)?|suppos\w+|assum\w+|provided|unless|in (?:the|this|that) "
+    r"(?:special )?case|special case|case of|under|given that|whether|then only|at the "
+    r"(?:optimum|maximum|mode|minimum))\b|如果|若|假[设設定]|[当當].*[时時]|此[时時]|特例",
+    defining=r"\b(?:let|defin\w+|denot\w+|put|set|writ(?:e|ing)|abbreviat\w+|where|with|call|"
+    r"introduc\w+|substitut\w+|take|consider|now|example|instead|update|redefin\w+)\b|"
+    r"[设設记記令]|定[义義]|其中",
+    general=r"\b(?:for (?:all|any|every)|any|arbitrary|whatever|always|identity|in general)\b|"
+    r"任意|所有|一切|[恒恆]等",
+    rough=r"\b(?:approximat\w+|roughly|about|asymptotic\w*|large|small|stirling|taylor|"
+    r"central limit|simulat\w+|monte carlo|estimate[ds]?|order)\b|近似|大[约約]|模[拟擬]",
+    loose=r"\b(?:up to|ignoring|dropping|omitting|neglecting|discarding|apart from)\b|忽略|略去|相差",
+    independent=r"(?<!not )(?<!not necessarily )\b(?:independen\w+|i\.?i\.?d\b|uncorrelated|"
+    r"random sample)|(?<!不)[独獨]立|不相[关關]",
+    dependent=r"\b(?:dependent|correlated|not (?:necessarily )?independent)\b|不[独獨]立|(?<!不)相[关關]",
+    disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive)\b|互斥|不相容|[划劃]分",
+    density=r"\b(?:density|densities|pdf|pmf|mass function)\b|密度",
+    discrete=r"\bdiscrete\b|[离離]散",
+    flat=r"\b(?:flat|uniform|constant|non-?informative) prior|prior is (?:flat|uniform|constant)|"
+    r"均[匀勻]先[验驗]|[无無](?:信息|資訊)先[验驗]",
+    defined=r"def|\\triangle|\\Delta",
+    bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
+    distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|i\.?i\.?d\.?|"
+    r"independent(?:ly)?|and|identically|distributed|as|drawn|from|according|to|each|"
+    r"random|sample),?)*\s*$|^\s*(?:[独獨]立同分[布佈][于於]?|服[从從])\s*$",
+    total=r"(?:adds? up to|sums? to|(?:sum|total)(?: of| is)?|[总總]和[为為是]?)\s*$",
+    successes=r"^\s*(?:heads|successes|ones)\b|^\s*次(?:正面|成功)",
+    tending=r"\bas\s*$|[当當]\s*$",
+    restart=r"(?:^|\n\n)\W*(?:example|exercise|problem|question|case|例|[习習][题題])",
+)
+"""What a sentence says about the formulas in it."""
+
+SENTENCE_END = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!i\.i\.d)(?<!\bs\.t)(?<!\beq)[.?!](?=\s|$)|[。？！]|\n\n(?=\W*[A-Z0-9])"
+)
+PHRASE_START = re.compile(
+    r"[,;:()，；：、（）]|\b(?:(?<!number )(?<!degrees )of|with|and|where|for|in|on|to|from|by|is|be|"
+    r"are|that|as|has|have|over|between|given|at|let|if|then)\b",
+    re.IGNORECASE,
+)
+COPULA = re.compile(
+    r"\s*(?:(?:is|be|are|denotes?|represents?|as|being)\b|an?\b|for the\b|, the\b|[为為是]|表示)",
+    re.IGNORECASE,
+)
+LIST_GAP = re.compile(r"\s*(?:,|,?\s*and|或|和|[与與、，])\s*", re.IGNORECASE)
+DIMENSIONAL = re.compile(r"-?\s*dimensional|-vector|[维維]")
+
+
+def said(cue: str, text: str) -> bool:
+    return CUES[cue].search(text) is not None

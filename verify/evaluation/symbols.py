@@ -1,0 +1,340 @@
+"""The value of a symbol: bound, defined by the author, built in, or drawn from its domain."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from mpmath import mp, mpf
+
+from ..context import cues
+from ..context.facts import Definition, plain
+from ..context.scope import Domain
+from ..context.shapes import FILLED, Kind
+from ..context.usage import complement_of
+from ..formulas import notation as n
+from ..formulas.printer import latex
+from ..formulas.tree import ONE, Node, num, sym
+from .arithmetic import key_of, whole
+from .distributions import support_of
+from .failures import Misshapen, Undefined, Unsupported
+from .functions import entry
+from .instances import Key, exact, name_of
+from .matrices import MAX_SIDE, Identity, Matrix, Value, diagonal, simplest
+from .world import World
+
+VALUES = "the values given nearby"
+DEFINITIONS = "the definitions of symbols"
+UNNAMED_CONSTANT = "const"
+_COVARIANCES = (r"\Sigma", r"\Lambda")
+_PAIRED = (*_COVARIANCES, r"\rho", r"\sigma", "s", "r")
+_I = sym("i")
+
+
+def value_of(world: World, symbol: Node) -> Value:
+    key = symbol.args[0] if len(symbol.args) == 1 else key_of(world, symbol)
+    bound = world.bound.get(key)
+    if world.chance is not None and (bound is None or bound[1] <= world.chance.floor):
+        outcome = world.chance.outcome(world, symbol, key)
+        if outcome is not None:
+            return outcome
+    if bound is not None:
+        world.touched |= bound[1]
+        return bound[0]
+    for source in (_defined, _component, _built_in):
+        if (value := source(world, symbol, key)) is not None:
+            return value
+    if world.scope.is_array(symbol):
+        return _array(world, symbol, key)
+    return _number(world, symbol, key)
+
+
+def pattern(world: World, target: Node, symbol: Node) -> dict[Key, Value] | None:
+    """The indices under which a definition of `x_i` speaks of `x_j`, or None if it does not."""
+    if target is symbol:
+        return {}
+    if target.op != "sym" or len(target.args) != len(symbol.args):
+        return None
+    bindings: dict[Key, Value] = {}
+    for position, (general, index) in enumerate(zip(target.children, symbol.children, strict=True)):
+        if general is index:
+            continue
+        runs = general.name in n.INDEX_NAMES or (index.op == "add" and general in index.free)
+        runs |= general.name in world.scope.habits.indices
+        value = key_of(world, symbol)[position + 1]
+        if general.op == "num" and general.args[0] == value:
+            continue
+        if general.op != "sym" or not runs or not isinstance(value, int):
+            return None
+        bindings[general.name] = mpf(value)
+    return bindings
+
+
+def candidates(world: World, symbol: Node) -> list[tuple[Definition, dict[Key, Value]]]:
+    """The definitions that this reading may use for a symbol, likeliest first."""
+    found = [
+        (fact, bindings)
+        for fact in world.scope.definitions(("sym", symbol.name))
+        if fact not in world.active
+        and (bindings := pattern(world, fact.target, symbol)) is not None
+    ]
+    found = list({fact.value: (fact, b) for fact, b in reversed(found)}.values())[::-1]
+    values = [pair for pair in found if pair[0].numeric and not pair[0].entry.assumed]
+    formulas = [pair for pair in found if pair not in values]
+    if formulas and formulas[0][0].entry.assumed:
+        return formulas[:1]
+    if values and world.choose(VALUES, "", "") and (not formulas or found[0] in values):
+        return values[:4]
+    return formulas[:3] if formulas and not world.choose(DEFINITIONS, "", "") else []
+
+
+def _defined(world: World, symbol: Node, key: Key) -> Value | None:
+    if (symbol.name, key) in world.active:
+        return None
+    found = candidates(world, symbol)
+    if not found:
+        return _function_value(world, symbol)
+    sure = found[0][0].entry.assumed
+    taken = 0 if sure else world.choose(f"the meaning of {latex(symbol)}", *[""] * (len(found) + 1))
+    for fact, bindings in found[taken:]:
+        doubts = dict(world.trace.doubts)
+        try:
+            with world.expanding((symbol.name, key)):
+                value = world.given(bindings, fact.value)
+        except Unsupported:
+            if sure:
+                raise
+            world.trace.doubts = doubts
+            continue
+        world.trace.facts[fact] = None
+        return value
+    if taken < len(found):
+        world.doubt("it uses a symbol whose definition could not be evaluated")
+    return None
+
+
+def _function_value(world: World, symbol: Node) -> Value | None:
+    """A function named without its arguments, as `\\ell` is in `d\\ell / d\\theta`."""
+    if symbol.name in world.scope.habits.calls.functions and world.integrating:
+        for fact in world.scope.definitions(("call", symbol.name)):
+            if fact.target.args[0] is symbol and fact not in world.active:
+                with world.expanding(fact):
+                    return world.value(fact.value)
+    return None
+
+
+def _component(world: World, symbol: Node, key: Key) -> Value | None:
+    """`x_i`, where the vector `x` is bound, random or defined."""
+    if isinstance(key, str) or world.scope.is_array(symbol):
+        return None
+    if not all(isinstance(place, int) and place > 0 for place in key[1:]):
+        return None
+    for name in (symbol.name, rf"\mathbf{{{symbol.name}}}"):
+        vector = sym(name)
+        if world.scope.is_array(vector) and (name, "entries") not in world.active:
+            random = world.chance is not None and world.chance.covers(vector)
+            kind = world.scope.habits.kinds.kind(vector)
+            whole_given = name in world.bound or random or candidates(world, vector)
+            if whole_given or (kind is Kind.MATRIX and len(key) == 3):
+                with world.expanding((name, "entries")):
+                    return entry(world.value(vector), *key[1:])
+    return None
+
+
+def _built_in(world: World, symbol: Node, key: Key) -> Value | None:
+    name, scope = symbol.name, world.scope
+    if name in (r"\pi", "e") and not symbol.children:
+        used = scope.domain(symbol) != Domain() or scope.laws(name) or scope.is_array(symbol)
+        if not used or world.choose(f"whether {name} is the constant", "", ""):
+            return +(mp.pi if name == r"\pi" else mp.e)
+    elif plain(name) in FILLED and (plain(name) != "I" or _is_identity(world, symbol)):
+        return _filled(world, symbol)
+    elif name.startswith(r"\bar{"):
+        if name[5:-1] in scope.events and (event := complement_of(symbol)) is not None:
+            return not world.value(event)
+        return _mean(world, symbol)
+    elif name in scope.events:
+        return mp.one
+    return None
+
+
+def _is_identity(world: World, symbol: Node) -> bool:
+    return (
+        world.scope.is_array(symbol)
+        or r"\mathbf" in symbol.name
+        or (not symbol.children and any(map(world.scope.is_array, world.scope.reach)))
+    )
+
+
+def _filled(world: World, symbol: Node) -> Value:
+    name = plain(symbol.name)
+    if not symbol.children:
+        if name == "1":
+            return Matrix([mp.one] for _ in range(_side(world, world.scope.size(symbol)[0])))
+        return Identity(mp.one) if name == "I" else mp.zero
+    sides = [_side(world, index) for index in symbol.children]
+    if name == "I":
+        return simplest(diagonal([mp.one] * sides[0]).rows)
+    return simplest([[mpf(name)] * (*sides, 1)[1]] * sides[0])
+
+
+def _mean(world: World, symbol: Node) -> Value | None:
+    """`\\bar x` is the mean of `x_1, ..., x_n`."""
+    name, scope = symbol.name[5:-1], world.scope
+    habits = scope.habits
+    if not symbol.children and scope.is_array(sym(name)) and (name, 1, 0) not in habits.indexed:
+        data = world.value(sym(name))
+        return mp.fsum(data.entries) / len(data.entries) if isinstance(data, Matrix) else None
+    if len(symbol.children) > 1 or (name, 1, 0) not in habits.indexed:
+        return None
+    size = symbol.children[0] if symbol.children else scope.length(name)
+    if size.op == "num" or size.name in n.INDEX_NAMES:
+        return None
+    return world.value(Node("div", Node("sum", _I, sym(name, _I), ONE, size), size))
+
+
+def _side(world: World, size: Node) -> int:
+    side = whole(world, size)
+    if not 0 < side <= MAX_SIDE:
+        raise Misshapen if side > 0 else Undefined
+    return side
+
+
+def _array(world: World, symbol: Node, key: Key) -> Value:
+    scope = world.scope
+    if (mirror := _mirrored(symbol)) is not None:
+        value = world.value(mirror)
+        return value.transpose() if isinstance(value, Matrix) else value
+    rows, columns = (_side(world, side) for side in scope.size(symbol))
+    if scope.habits.kinds.kind(symbol) is Kind.COLUMN:
+        name = plain(symbol.name)
+        components = [sym(name, *symbol.children, num(i + 1)) for i in range(rows)]
+        with world.expanding((symbol.name, "entries")):
+            if any(map(scope.is_array, components)):
+                values = [_number(world, symbol, (*_parts(key), i + 1)) for i in range(rows)]
+            else:
+                values = [world.value(component) for component in components]
+        if any(isinstance(value, Matrix) for value in values):
+            raise Misshapen
+        return simplest([[value] for value in values])
+    matrix = random_matrix(world, symbol, key, rows, columns)
+    world.trace.leaves[key], world.trace.symbols[key] = matrix, symbol
+    return matrix
+
+
+def _parts(key: Key) -> tuple[str | int, ...]:
+    return (key,) if isinstance(key, str) else key
+
+
+def _mirrored(symbol: Node) -> Node | None:
+    """`\\Sigma_{21}` is the transpose of `\\Sigma_{12}`, and `\\rho_{YX}` is `\\rho_{XY}`."""
+    if plain(symbol.name) not in _PAIRED:
+        return None
+    indices = symbol.children
+    if len(indices) == 1 and indices[0].op == "num":
+        first, second = divmod(int(indices[0].args[0]), 10)
+        return sym(symbol.name, num(10 * second + first)) if 10 > first > second > 0 else None
+    labels = len(indices) == 2 and all(
+        i.op == "sym" and i.name not in n.INDEX_NAMES for i in indices
+    )
+    return (
+        sym(symbol.name, *indices[::-1]) if labels and indices[0].name > indices[1].name else None
+    )
+
+
+def random_matrix(world: World, symbol: Node, key: Key, rows: int, columns: int) -> Value:
+    """A matrix that has the properties that the text gives it, and no others."""
+    roles = world.scope.traits(symbol).keys()
+    entries = [
+        [world.instance.entry((*_parts(key), i, j)) for j in range(columns)] for i in range(rows)
+    ]
+    cross = _mirrored(sym(symbol.name, *symbol.children[::-1])) or (
+        symbol.children and symbol.args[1].op == "num" and symbol.args[1].args[0] in (12, 13, 23)
+    )
+    if rows != columns or cross:
+        return simplest(entries)
+    symmetric = bool(roles & {"definite", "symmetric"}) or plain(symbol.name) in _COVARIANCES
+    if not symmetric and _may_be_symmetric(world, symbol):
+        symmetric = bool(world.choose("symmetry", "", "its square matrices are symmetric"))
+    for i in range(rows):
+        entries[i][i] = abs(entries[i][i]) + rows * (1 + (world.instance.style == "simple"))
+        for j in range(i if symmetric else 0):
+            entries[i][j] = entries[j][i]
+    matrix = Matrix(entries)
+    if "diagonal" in roles:
+        return diagonal([entries[i][i] for i in range(rows)])
+    if "projection" in roles:
+        basis = Matrix(row[: max(1, rows - 1)] for row in entries)
+        gram = basis.transpose() * basis
+        return basis * (gram.inverse() if rows > 2 else 1 / gram) * basis.transpose()
+    if "orthogonal" in roles:
+        skew = matrix - matrix.transpose()
+        return (Identity(mp.one) - skew) * (Identity(mp.one) + skew).inverse()
+    return simplest(entries)
+
+
+def _may_be_symmetric(world: World, symbol: Node) -> bool:
+    declared = "matrix" in world.scope.traits(symbol)
+    general = cues.said("general", world.scope.entry.passage.before)
+    return not general and not (declared and plain(symbol.name) in "ABCMQX")
+
+
+def _number(world: World, symbol: Node, key: Key) -> Value:
+    if (mirror := _mirrored(symbol)) is not None:
+        return world.value(mirror)
+    if key in world.solved:
+        value = world.solved[key]
+    elif ("drawn", key) in world.kept:
+        value = exact(world.kept["drawn", key])
+    else:
+        world.kept["drawn", key] = _draw(world, symbol, key)
+        value = exact(world.kept["drawn", key])
+    world.trace.leaves[key], world.trace.symbols[key] = value, symbol
+    return value
+
+
+def _draw(world: World, symbol: Node, key: Key) -> Fraction:
+    scope, instance = world.scope, world.instance
+    domain = domain_of(world, symbol)
+    if domain.choices:
+        return domain.choices[instance.whole(key, 0, len(domain.choices) - 1)]
+    if domain.integer:
+        return instance.integer(key, domain, _usual_integers(world, symbol, key))
+    if "simplex" in scope.traits(symbol) and isinstance(key, tuple) and isinstance(key[-1], int):
+        vector = sym(symbol.name)
+        size = scope.size(vector)[0] if scope.is_array(vector) else scope.length(symbol.name)
+        places = range(1, whole(world.fresh(), size) + 1)
+        weights = [instance.real((*key[:-1], i), Domain()) for i in places]
+        return instance.real(key, Domain()) / sum(weights)
+    if symbol.name == r"\rho" and not domain.declared:
+        domain = Domain(Fraction(0), Fraction(3, 5))
+    return instance.real(key, domain)
+
+
+def _usual_integers(world: World, symbol: Node, key: Key) -> tuple[int, int]:
+    """Sample sizes exceed dimensions, which exceed indices, and two indices differ."""
+    name, habits, seed = name_of(key), world.scope.habits, world.instance.seed
+    dimension = name in world.scope.dimensions
+    if symbol.children:
+        return (2, 3) if name in habits.sizes or dimension else (1, 4)
+    if name in "nN":
+        size = ((4, 3, 5) if dimension else (5, 4, 6, 3))[seed % (4 - dimension)]
+        return (2, 4) if world.instance.style == "simple" else (size, size + 1 - dimension)
+    if name in habits.sizes or dimension:
+        return (2, 3) if seed % 3 != 1 or not dimension else (2, 2)
+    if name in habits.indices:
+        first = 1 + (seed + (name in "jl")) % 2
+        return first, first
+    return 1, 4
+
+
+def domain_of(world: World, symbol: Node) -> Domain:
+    """The declared domain, within the support of the variable that the symbol is a value of."""
+    domain = world.scope.domain(symbol)
+    support = support_of(world, world.scope.points.get(symbol, symbol.name), symbol)
+    if support is None or domain.choices:
+        return domain
+    lower, upper, discrete = support
+    if domain.lower is not None and (upper is None or domain.lower < upper):
+        lower = domain.lower if lower is None else max(lower, domain.lower)
+    if domain.upper is not None and (lower is None or domain.upper > lower):
+        upper = domain.upper if upper is None else min(upper, domain.upper)
+    return replace(domain, lower=lower, upper=upper, integer=discrete, signed=True, declared=True)

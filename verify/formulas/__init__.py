@@ -1,0 +1,1 @@
+"""Turns a formula's tokens into statements, and each side of a statement into a tree."""

@@ -1,0 +1,511 @@
+"""The parser's operands: numbers, symbols with their scripts, brackets, fractions, operators."""
+
+from fractions import Fraction
+from typing import NoReturn
+
+from . import dots
+from . import notation as n
+from .cursor import MAX_DEPTH, Cursor
+from .tree import DOTS, HALF, INF, ONE, Node, Unreadable, call, items, listed, num, product, sym
+
+PREFIX = "prefix"
+"""The op of an operator that still waits for its operand, which goes where `hole` stands."""
+MAX_DIGITS = 400
+_HOLE = Node("hole")
+_TRANSPOSES = (['"T'], [r"\top"], ["T"], ['"t'], [r"\mathbf{T}"])
+_MARKS = {r"\cdot": "^*", r"\star": "^*", r"\prime": "'", r"\dagger": r"^\dagger", "+": "^+",
+          "-": "^-", r"\circ": r"^\circ"}  # fmt: skip
+_DIFFERENTIALS = ("d", '"d', r"\partial")
+
+
+def is_symbol(text: str) -> bool:
+    styled = text.startswith((r"\mathbf{", r"\mathcal{", r"\mathbb{", '"'))
+    return styled or text in n.GREEK or text in n.ACCENTS or (len(text) == 1 and text.isalpha())
+
+
+class Primaries(Cursor):
+    closing_bar = ""
+    integrals = 0
+    in_table = False
+
+    def contents(self) -> Node:
+        raise NotImplementedError
+
+    def condition(self) -> Node:
+        raise NotImplementedError
+
+    def expression(self) -> Node:
+        raise NotImplementedError
+
+    def primary(self) -> Node:
+        self.depth += 1
+        if self.depth > 3 * MAX_DEPTH:
+            raise Unreadable(f"brackets nested more than {MAX_DEPTH} deep")
+        node = self._primary()
+        self.depth -= 1
+        return node
+
+    def _primary(self) -> Node:
+        text = self.next
+        word = text[1:] if text.startswith('"') else ""
+        if text in "0123456789" or (text == "." and self.ahead(1).isdigit()):
+            return self._number()
+        if word in n.FUNCTIONS:
+            return self._function(n.FUNCTIONS[self.take()[1:]])
+        if word in n.EXTREMES or word == "lim":
+            return self._extreme(self.take()[1:])
+        if is_symbol(text):
+            return self._symbol()
+        if text in n.BRACKETS:
+            return self._bracket()
+        if text in ("|", r"\|"):
+            return self._bars()
+        if text.startswith(r"\begin:"):
+            return self._table(self.take().removeprefix(r"\begin:"))
+        return self._command(self.take())
+
+    def _command(self, text: str) -> Node:
+        match text.removeprefix("\\"):
+            case "frac":
+                return self._fraction()
+            case "binom":
+                return Node("binom", self.argument(), self.argument())
+            case "sqrt":
+                root = Node("div", ONE, self.bracketed()) if self.next == "[" else HALF
+                return Node("pow", self.argument(), root)
+            case "infty":
+                return INF
+            case "dots":
+                return DOTS
+            case "bullet":
+                return sym(r"\cdot")
+            case "neg":
+                return Node("not", self.primary())
+            case "sum" | "prod":
+                return self._big_operator(text[1:])
+            case "int" | "iint" | "iiint":
+                return self._integral(text.count("i"))
+            case "nabla":
+                variable, order = self._limits()
+                return Node(PREFIX, Node("diff", variable, _HOLE, order or ONE))
+        self._refuse_last()
+
+    def _refuse_last(self) -> NoReturn:
+        self.at -= 1
+        raise self.refuse()
+
+    def _number(self) -> Node:
+        start, digits = self.at, ""
+        while (self.next and self.next in "0123456789") or (
+            self.next == "." and "." not in digits and self.ahead(1) in tuple("0123456789")
+        ):
+            digits += self.take()
+        if not digits or len(digits) > MAX_DIGITS:
+            raise (
+                Unreadable(f"a number of more than {MAX_DIGITS} digits")
+                if digits
+                else self.refuse()
+            )
+        if self.next == ".":
+            raise self.refuse()
+        places = len(digits.partition(".")[2]) if "." in digits else None
+        cut = places is not None and self.skip(r"\dots")
+        if self.skip(r"\%"):
+            return Node("num", Fraction(digits) / 100, (places or 0) + 2, cut)
+        return self.mark("number", start, Node("num", Fraction(digits), places, cut))
+
+    def argument(self) -> Node:
+        """A group, or the one token that TeX would take in its place."""
+        start = self.at
+        if self.next == "{":
+            outer, self.integrals = self.integrals, 0
+            node = self.bracketed()
+            self.integrals = outer
+            return self.mark("group", start, node)
+        if self.next in tuple("0123456789"):
+            return self.mark("digit", start, num(int(self.take())))
+        if is_symbol(self.next) and self.next not in n.ACCENTS:
+            return self.mark("digit", start, sym(self.take().removeprefix('"')))
+        return self.primary()
+
+    def bracketed(self) -> Node:
+        opener = self.take()
+        outer, self.in_table = self.in_table, False
+        node = self.contents()
+        self.in_table = outer
+        self.expect(n.BRACKETS[opener])
+        return node
+
+    def _bracket(self) -> Node:
+        opener = self.next
+        if opener == "{" and self.ahead(1) == "}":
+            self.at += 2
+            return ONE
+        if opener not in ("(", "["):
+            inner = self.bracketed()
+            if opener == r"\langle":
+                under = self.argument() if self.skip("_") else None
+                return call(sym("E", *items(under)), inner)
+            if opener in (r"\lfloor", r"\lceil"):
+                return Node("fn", opener[2:], inner)
+            if opener == r"\{" and inner.op in ("list", "given"):
+                return Node("set", *items(inner))
+            return Node({r"\lvert": "abs"}.get(opener, "paren"), inner)
+        self.take()
+        outer, self.in_table = self.in_table, False
+        inner = self.contents()
+        self.in_table = outer
+        if self.next not in (")", "]"):
+            self.expect(n.BRACKETS[opener])
+        closer = self.take()
+        if inner.op == "list" and len(inner.args) == 2:
+            return Node("interval", *inner.args, opener + closer)
+        if opener == "[" and self.next in ("_", "^") and (evaluated := self._evaluated(inner)):
+            return evaluated
+        return Node("paren", inner)
+
+    def _evaluated(self, body: Node) -> Node | None:
+        """`[F(x)]_a^b`, or `[f(x)]_{x=a}`."""
+        resume = self.at
+        if self.next == "^" and self.ahead(1) != "{" and self.ahead(2) != "_":
+            return None
+        try:
+            lower, upper = self._limits()
+        except Unreadable:
+            lower = upper = None
+        variable = None
+        if lower is not None and lower.op == "rel" and lower.args[0] == "=":
+            _, variable, lower = lower.args
+        if upper is not None and upper.op == "rel":
+            upper = upper.args[2]
+        if lower is None or (upper is None and variable is None):
+            self.at = resume
+            return None
+        return Node("at", variable, body, lower, upper)
+
+    def _bars(self) -> Node:
+        bar = self.take()
+        double = bar == "|" and self.next == "|" and self.skip("|")
+        outer, self.closing_bar = self.closing_bar, bar
+        inner = self.expression()
+        self.closing_bar = outer
+        self.expect(bar)
+        if double:
+            self.expect(bar)
+        if bar == "|" and not double:
+            return Node("abs", inner)
+        if self.skip("_") and (kind := self.argument()) not in (num(2), sym("F")):
+            return call(sym("norm", kind), inner)
+        return Node("norm", inner)
+
+    def _symbol(self) -> Node:
+        start, text = self.at, self.take()
+        if text in n.ACCENTS:
+            inner = self.argument()
+            if inner.op != "sym":
+                return call(sym(text), inner)
+            name, indices = f"{text}{{{inner.name}}}", list(inner.children)
+        else:
+            name, indices = text.removeprefix('"'), []
+            if name == r"\Delta" and is_symbol(self.next):
+                changed = self._symbol()
+                return sym(rf"\Delta {changed.name}", *changed.children)
+        self.mark("name", start, sym(name))
+        power = None
+        while self.next in ("_", "^", "'"):
+            if self.skip("'"):
+                name += "'"
+            elif self.skip("_"):
+                label, more = self._subscript()
+                name, indices = name + label, indices + more
+            else:
+                self.take()
+                name, indices, power = self._superscript(name, indices, power)
+        node = self.mark("symbol", start, sym(name, *indices))
+        if power is not None:
+            return Node("transpose", node) if power.op == "hole" else Node("pow", node, power)
+        if name in n.MOMENTS and text.startswith('"') and is_symbol(self.next) and name != "V":
+            return Node(PREFIX, call(node, _HOLE))
+        return node
+
+    def _subscript(self) -> tuple[str, list[Node]]:
+        """A label that joins the name, as in `\\theta_{MAP}`, or indices."""
+        texts = self.group_texts()
+        texts = [text for text in texts if text not in ("{", "}")]
+        word = "".join(text.removeprefix('"') for text in texts)
+        letters = all(len(text) == 1 and text.isalpha() for text in texts)
+        named = any(text[:1] in '"~' and len(text) > 2 for text in texts) and "(" not in texts
+        if (
+            named
+            or word in ("+", "-")
+            or (letters and len(word) > 2 and set(word) - set("ijklmnt"))
+        ):
+            self.skip_group()
+            return rf"_{{\mathrm{{{word.removeprefix('~')}}}}}", []
+        simple = [t for t in texts if t != ","]
+        if not word.isdigit() and all(
+            t.isdigit() or t in (r"\bullet", r"\cdot") or (is_symbol(t) and t not in n.ACCENTS)
+            for t in simple
+        ):
+            self.skip_group()
+            marks = {r"\bullet": r"\cdot"}
+            return "", [
+                num(int(t)) if t.isdecimal() else sym(marks.get(t, t.removeprefix('"')))
+                for t in simple
+            ]
+        return "", list(items(self.argument()))
+
+    def _superscript(
+        self, name: str, indices: list[Node], power: Node | None
+    ) -> tuple[str, list[Node], Node | None]:
+        texts = self.group_texts()
+        if texts and all(text in _MARKS for text in texts):
+            self.skip_group()
+            return name + "".join(_MARKS[text] for text in texts), indices, power
+        if len(texts) == 2 and texts[0] in (r"\cdot", r"\star", r"\prime") and texts[1].isdecimal():
+            self.skip_group()
+            return name + _MARKS[texts[0]], indices, num(int(texts[1]))
+        if len(texts) == 1 and texts[0].startswith('"') and len(texts[0]) > 2:
+            self.skip_group()
+            return rf"{name}^{{\mathrm{{{texts[0][1:]}}}}}", indices, power
+        if texts in _TRANSPOSES:
+            self.skip_group()
+            return name, indices, _HOLE
+        exponent = self.argument()
+        short = exponent.op == "paren" and exponent.size <= 4 and name != "e"
+        if short and (exponent.size == 2 or exponent.names <= set("ijkltsm")):
+            return name + "^{()}", [*indices, *items(exponent.args[0])], power
+        return name, indices, exponent
+
+    def scripts(self, node: Node) -> Node:
+        """Powers, transposes and factorials after an operand."""
+        while True:
+            if self.skip("!"):
+                node = Node("fn", "fact2", node) if self.skip("!") else Node("fact", node)
+            elif self.skip("'"):
+                node = Node("transpose", node)
+            elif self.skip("^"):
+                texts = self.group_texts()
+                if texts in _TRANSPOSES or texts == [r"\prime"]:
+                    self.skip_group()
+                    node = Node("transpose", node)
+                elif texts[:1] == ["-"] and texts[1:] in _TRANSPOSES:
+                    self.skip_group()
+                    node = Node("transpose", Node("pow", node, Node("neg", ONE)))
+                else:
+                    node = Node("pow", node, self.argument())
+            elif self.next == "_" and node.op == "paren":
+                self.take()
+                label, indices = self._subscript()
+                inner = node.args[0]
+                if inner.op == "sym":
+                    node = sym(inner.name + label, *inner.children, *indices)
+                elif label:
+                    raise Unreadable("a label on a bracket")
+                else:
+                    node = Node("fn", "entry", inner, *indices)
+            elif self.next == "|" and self.ahead(1) == "_" and not self.closing_bar:
+                self.take()
+                if not (evaluated := self._evaluated(node)):
+                    self._refuse_last()
+                raise Unreadable("an evaluation bar without \\left.") from (evaluated and None)
+            else:
+                return node
+
+    def opens_arguments(self, head: Node) -> bool:
+        if self.next == "{" and self.ahead(1) in ("(", "[") and head.name in n.MOMENTS:
+            return True
+        return self.next in ("(", "[", r"\{")
+
+    def applied(self, head: Node, inner: Node) -> Node:
+        if inner.op == "paren":
+            inner = inner.args[0]
+        if inner.op == "given":
+            return call(head, *items(inner.args[0]), given=inner.args[1].children)
+        return call(head, *items(inner))
+
+    def _function(self, name: str) -> Node:
+        power, base = None, None
+        while self.next in ("^", "_"):
+            if self.take() == "^":
+                power = self.argument()
+            else:
+                base = self.argument()
+        if power is Node("neg", ONE):
+            name, power = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh",
+                           "logit": "sigmoid"}.get(name, name + "^{-1}"), None  # fmt: skip
+        bracketed = self.next in ("(", "[", r"\{") or (
+            self.next == "{" and r"\choose" not in self.group_texts()
+        )
+        resume, sites = self.at, len(self.sites)
+        operands = items(self.bracketed()) if bracketed else (_HOLE,)
+        if bracketed and self.next in ("!", "^") and name in ("ln", "log"):
+            raised = self.next == "^" and self.ahead(1) == "2"
+            if not raised:
+                self.at, operands, bracketed = resume, (_HOLE,), False
+                del self.sites[sites:]
+            elif power is None and base is None:
+                self.at += 2
+                inside = Node("fn", name, Node("pow", operands[0], num(2)))
+                outside = Node("pow", Node("fn", name, *operands), num(2))
+                return Node("either", "square of a logarithm", inside, outside)
+        node = Node("fn", name, *operands)
+        if base is not None:
+            if name not in ("log", "ln"):
+                raise Unreadable(f"a subscript on {name}")
+            node = Node("fn", "logbase", *operands, base)
+        node = node if power is None else Node("pow", node, power)
+        return node if bracketed else Node(PREFIX, node)
+
+    def _limits(self) -> tuple[Node | None, Node | None]:
+        lower = upper = None
+        while self.next in ("_", "^"):
+            if self.take() == "_":
+                lower = self.argument()
+            else:
+                upper = self.argument()
+        return lower, upper
+
+    def _extreme(self, word: str) -> Node:
+        region, _ = self._limits()
+        if region is None and self.next in ("(", "[", r"\{") and word in ("max", "min"):
+            return Node("fn", word, *items(self.bracketed()))
+        if word == "lim":
+            if region is None or region.op != "rel" or region.args[0] != r"\to":
+                raise Unreadable("a limit without its variable")
+            _, variable, point = region.args
+            return Node(PREFIX, Node("lim", variable, _HOLE, point, 0))
+        variable = _variable(region) if region is not None else None
+        op = n.EXTREMES[word]
+        return Node(PREFIX, Node(op, variable, _HOLE, None if region is variable else region))
+
+    def _big_operator(self, op: str) -> Node:
+        region, upper = self._limits()
+        if region is None:
+            return Node(PREFIX, Node(op, sym("i"), _HOLE, None, upper))
+        variable = _variable(region)
+        if region.op == "list" and region.args[-1].op == "rel" and region.args[-1].args[0] == "=":
+            lower = region.args[-1].args[2]
+        elif region is variable:
+            lower = None
+        elif region.op == "rel" and region.args[0] in ("=", r"\ge") and region.args[1] is variable:
+            lower, upper = region.args[2], upper or (INF if region.args[0] != "=" else None)
+        else:
+            lower = Node("region", region, None)
+        node = _HOLE
+        for index in reversed(items(variable)):
+            node = Node(
+                op, index, node, lower if node is _HOLE or region.op == "list" else None, upper
+            )
+        return Node(PREFIX, node)
+
+    def at_differential(self) -> bool:
+        upright = self.next == '"d'
+        return upright or (self.next == "d" and is_symbol(self.ahead(1)) and self.ahead(1) != "d")
+
+    def _differential(self) -> Node:
+        if not self.at_differential():
+            raise Unreadable("an integral without its differential")
+        self.take()
+        if not is_symbol(self.next):
+            raise Unreadable("the differential of an expression")
+        variable = self._symbol()
+        if variable.op not in ("sym", "pow") or self.next == "(":
+            raise Unreadable("an integral against a measure")
+        return variable
+
+    def _integral(self, count: int) -> Node:
+        lower, upper = self._limits()
+        if lower is not None and lower.op == "rel" and lower.args[0] == "=":
+            lower = lower.args[2]
+        if lower is not None and upper is None:
+            lower = Node("region", lower, None)
+        self.integrals += 1
+        body = ONE if self.at_differential() else self.expression()
+        variables = [self._differential() for _ in range(count)]
+        self.integrals -= 1
+        if body is ONE and is_symbol(self.next) and not self.at_differential():
+            body = self.expression()
+        for variable in variables:
+            body = Node("int", variable, body, lower, upper)
+        return body
+
+    def _fraction(self) -> Node:
+        resume = self.at
+        top = self.group_texts()
+        self.skip_group()
+        bottom = self.group_texts()
+        self.at = resume
+        ends_in_name = len(bottom) > 1 and is_symbol(bottom[1])
+        if top[:1] and top[0] in _DIFFERENTIALS and bottom[0] in _DIFFERENTIALS and ends_in_name:
+            return self._derivative()
+        return Node("div", self.argument(), self.argument())
+
+    def _derivative(self) -> Node:
+        braced = self.skip("{")
+        self.take()
+        order = self.argument() if self.skip("^") else ONE
+        body = self.expression() if braced and self.next != "}" else _HOLE
+        if braced:
+            self.expect("}")
+        self.expect("{")
+        variables = []
+        while self.skip(*_DIFFERENTIALS):
+            if not is_symbol(self.next):
+                raise Unreadable("the differential of an expression")
+            variables.append(self._symbol())
+        self.expect("}")
+        node = body
+        for variable in variables:
+            if variable.op == "pow" and order is not ONE:
+                node = Node("diff", variable.args[0], node, variable.args[1])
+            else:
+                node = Node("diff", variable, node, order if len(variables) == 1 else ONE)
+        return Node(PREFIX, node) if body is _HOLE else node
+
+    def _table(self, name: str) -> Node:
+        if name not in n.MATRICES and name not in n.CASES:
+            self._refuse_last()
+        outer, self.in_table = self.in_table, True
+        rows: list[Node] = []
+        while not self.skip(r"\end"):
+            rows += self._case() if name in n.CASES else [self._row()]
+            if not self.skip("\\\\") and self.next != r"\end":
+                raise self.refuse()
+        self.in_table = outer
+        if name in n.CASES:
+            return Node("cases", *rows)
+        matrix = Node("matrix", *dots.expand(rows, "each"))
+        return Node("abs", matrix) if name == "vmatrix" else matrix
+
+    def _row(self) -> Node:
+        cells = [self.expression()]
+        while self.skip("&"):
+            cells.append(self.expression())
+        return DOTS if cells == [DOTS] else listed(*dots.expand(cells, "each"))
+
+    def _case(self) -> list[Node]:
+        value, conditions = self.expression(), []
+        while self.next not in ("\\\\", r"\end"):
+            if self.next in ("&", ",", ".", ";", ":", r"\quad") or (
+                self.next.startswith("~") and self.next != "~or"
+            ):
+                self.take()
+            else:
+                conditions.append(self.condition())
+        return [value, Node("and", *conditions)]
+
+
+def _variable(region: Node) -> Node:
+    """The variable that a subscript such as `0 \\le x \\le 1` or `i \\ne j` ranges over."""
+    if region.op == "list":
+        return listed(*dict.fromkeys(_variable(part) for part in region.children))
+    if region.op == "and":
+        return region.args[0].args[2] if region.args[0].op == "rel" else product([DOTS])
+    if region.op == "given":
+        return _variable(region.args[0])
+    if region.op == "rel":
+        return region.args[1] if region.args[1].op in ("sym", "pow") else region.args[2]
+    if region.op not in ("sym", "pow"):
+        raise Unreadable("this range under an operator")
+    return region

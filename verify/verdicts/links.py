@@ -1,0 +1,166 @@
+"""One link of a chain, and the comparison of values that it amounts to."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+
+from ..context import cues
+from ..context.declarations import is_density
+from ..context.facts import distribution, families
+from ..context.outline import Entry
+from ..context.scope import Scope
+from ..formulas import notation as n
+from ..formulas.tree import ONE, ZERO, Node, call, items, listed, num, sym, walk
+
+_CONSTANTS = {"const", "constant", "Const", "cst", "常数", "常數"}
+_OTHER = sym(r"\xi")
+_MOMENTS = 4
+
+
+class Kind(Enum):
+    EQUAL = "equal"
+    ORDER = "order"
+    UNEQUAL = "unequal"
+    ROUGH = "approximately equal"
+    RATIO = "proportional"
+    OFFSET = "equal up to a constant"
+    MOMENTS = "equal in moments"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    kind: Kind
+    left: Node
+    right: Node
+    sign: str = "="
+
+    @property
+    def heavy(self) -> bool:
+        """Whether it may need quadrature, a series or a search."""
+        ops = self.left.ops | self.right.ops
+        return bool(ops & {"int", "lim", "argmax", "argmin", "max", "min", "inf"}) or any(
+            part.op == "call"
+            and (part.name in n.MOMENTS or is_density(part) or part.name in "HhKLFM")
+            for side in (self.left, self.right)
+            for part in walk(side)
+        )
+
+
+@dataclass(frozen=True)
+class Link:
+    """The link that ends at side `place + 1`. `start` is its left side's place, usually `place`."""
+
+    scope: Scope
+    place: int
+    left: Node
+    right: Node
+    sign: str
+    start: int
+
+    @property
+    def entry(self) -> Entry:
+        return self.scope.entry
+
+    def edited(self, side: str, node: Node) -> "Link":
+        return replace(self, **{side: node})
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        left, right, sign = self.left, self.right, self.sign
+        if sign == r"\sim":
+            return self._distributed()
+        if sign == r"\to":
+            tending = limit_variable(self.entry)
+            return tending and Comparison(
+                Kind.EQUAL, Node("lim", tending[0], left, tending[1], 0), right
+            )
+        if sign in n.ORDERS:
+            return Comparison(Kind.ORDER, left, right, sign)
+        if sign not in n.EQUALITIES:
+            kinds = {r"\ne": Kind.UNEQUAL, r"\approx": Kind.ROUGH, r"\propto": Kind.RATIO}
+            return Comparison(kinds[sign], left, right, sign)
+        if left.op == "int" and left.args[2:] == (None, None) and left.args[0] in right.free:
+            if not any(map(is_density, walk(left))):
+                return Comparison(Kind.EQUAL, left.args[1], Node("diff", left.args[0], right, ONE))
+        bare = [_without_constant(side, other) for side, other in ((left, right), (right, left))]
+        if bare != [left, right]:
+            return Comparison(Kind.OFFSET, *bare)
+        return Comparison(Kind.EQUAL, left, right)
+
+    def _distributed(self) -> Comparison | None:
+        law = distribution(self.right)
+        if law is None:
+            return None
+        head, parameters, explicit = law.args
+        parameters = explicit if explicit.args else parameters
+        first = self.entry.statement.sides[0].node
+        if first is not None and is_density(first) and self.scope.subject:
+            density = Node("call", head, listed(self.scope.subject[0]), parameters)
+            return Comparison(Kind.RATIO if self.place else Kind.EQUAL, self.left, density)
+        if self.left.op == "given":
+            variable, given = self.left.args
+            density = Node("call", head, listed(variable), parameters)
+            return Comparison(Kind.EQUAL, call(sym("p"), variable, given=given.children), density)
+        named = sym("E", Node("rel", r"\sim", _OTHER, Node("call", head, parameters, listed())))
+        if self.scope.habits.kinds.kind(self.left).value != "scalar":
+            return None
+        sides = [
+            listed(*(call(operator, Node("pow", x, num(k + 1))) for k in range(_MOMENTS)))
+            for operator, x in ((sym("E"), self.left), (named, _OTHER))
+        ]
+        return Comparison(Kind.MOMENTS, *sides)
+
+
+def _without_constant(side: Node, other: Node) -> Node:
+    """Drop a closing `+ const`, or a `+ C` that stands nowhere else."""
+    if side.op == "sym" and side.name.rstrip(".") in _CONSTANTS:
+        return ZERO
+    if side.op != "add" or side.args[-1].op != "sym":
+        return side
+    *terms, last = side.children
+    rest = terms[0] if len(terms) == 1 else Node("add", *terms)
+    lone = last.name in "cC" and last not in rest.free and last not in other.free
+    lone = lone and any(p.op == "int" or p.name in ("log", "ln") for p in walk(other))
+    return rest if last.name.rstrip(".") in _CONSTANTS or lone else side
+
+
+def limit_variable(entry: Entry) -> tuple[Node, Node] | None:
+    """The variable and point of a nearby "as n -> infinity"."""
+    passage = entry.passage
+    for near in (passage, passage.previous, passage.next):
+        for other in near.entries if near and near.sentence == passage.sentence else ():
+            nodes = other.nodes
+            introduced = cues.said("tending", other.passage.left) or "as" in other.statement.lead
+            if other is not entry and other.signs == [r"\to"] and introduced and len(nodes) == 2:
+                if nodes[0].op == "sym" and entry.nodes and nodes[0] in entry.nodes[0].free:
+                    return nodes[0], nodes[1]
+    return None
+
+
+def is_truncated(node: Node) -> bool:
+    """Whether a side ends in dots or a remainder such as O(x)."""
+    return any(
+        part.op == "dots" or (part.op == "call" and part.name in ("O", "o", r"\mathcal{O}"))
+        for part in walk(node)
+    )
+
+
+def variable_sets(link: Link) -> list[list[Node]]:
+    """The variables in which two sides may be meant to be proportional, likeliest first."""
+    scope = link.scope
+    note = link.entry.statement.variables.get(link.place)
+    if note is not None:
+        return [list(items(note))]
+    subject, head = scope.subject, link.entry.statement.sides[0].node
+    if not subject:
+        shared = sorted((link.left.free | link.right.free), key=repr)
+        both = [s for s in shared if s in link.left.free and s in link.right.free] or shared
+        return [[symbol] for symbol in both if not scope.domain(symbol).integer][:8]
+    unknowns = [s for s in subject if s.name.startswith("\\") or s.name in "pw"]
+    options = [subject, unknowns, *([s] for s in unknowns)]
+    while head is not None and head.op in ("fn", "either", "neg"):
+        head = head.children[0]
+    if not unknowns and head is not None and head.op == "call" and not families(head):
+        given = [s for s in sorted(head.args[2].free, key=repr) if s.name != "m"]
+        options += [given, *([s] for s in given)]
+    return [option for i, option in enumerate(options) if option and option not in options[:i]]

@@ -1,0 +1,178 @@
+"""Searches for a small edit that makes a failed link hold, and checks it as fully as the link."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from mpmath import libmp, mp, mpf
+
+from ..context.calls import bare_names
+from ..documents.formulas import tokenize
+from ..documents.model import Token
+from ..evaluation.failures import Budget, OverBudget, Unsupported
+from ..evaluation.instances import Instance
+from ..formulas.lexer import Lexer
+from ..formulas.printer import latex
+from ..formulas.statements import Side, read_side
+from ..formulas.tree import Node, num
+from . import edits
+from .edits import Edit
+from .links import Kind, Link, variable_sets
+from .survey import Survey, Surveyor
+from .trial import Setting, Status
+
+WORK = 60_000
+_PARSING_COST = 3
+_SCREENING_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Mend:
+    """`side` is "left", "right" or "sign". A new sign has no edit, only its `text`."""
+
+    side: str
+    link: Link
+    edit: Edit | None = None
+    text: str = ""
+    telling: bool = False
+
+
+class _Lexed(dict[str, list[Token]]):
+    def __missing__(self, text: str) -> list[Token]:
+        self[text] = Lexer(tokenize(text)).out
+        return self[text]
+
+
+class Mender:
+    def __init__(self, surveyor: Surveyor, link: Link, surveys: list[Survey]) -> None:
+        self.surveyor, self.trial, self.link = surveyor, surveyor.trial, link
+        self.surveys = [
+            survey for survey in surveys if survey.failed or survey.excluded or survey.problem
+        ]
+        self._lexed = _Lexed()
+
+    def _side(self, name: str) -> Side:
+        link = self.link
+        return link.entry.statement.sides[link.start if name == "left" else link.place + 1]
+
+    def find(self, telling: bool, sides: tuple[str, ...] = ("right", "left")) -> list[Mend]:
+        """The first edit that holds, and a second if one is found at little more cost."""
+        found: list[Mend] = []
+        trial, outer = self.trial, self.trial.budget
+        trial.budget = Budget(WORK)
+        try:
+            for mend in self._candidates(telling, sides):
+                if self._holds(mend.link) and all(
+                    m.link.comparison != mend.link.comparison for m in found
+                ):
+                    found.append(mend)
+                    if len(found) > 1:
+                        break
+                    trial.budget.left = min(trial.budget.left, WORK // 6)
+        except OverBudget:
+            pass
+        finally:
+            trial.share_worlds(False)
+            trial.budget = outer
+        return found
+
+    def _candidates(self, telling: bool, sides: tuple[str, ...]) -> Iterator[Mend]:
+        link = self.link
+        self.trial.share_worlds(True)
+        if not telling:
+            yield from self._whole_side()
+        for sign in edits.flipped(link.sign) if not telling else ():
+            if sign != r"\propto" or link.scope.subject:
+                yield Mend("sign", replace(link, sign=sign), text=sign)
+        names = sorted(link.left.free | link.right.free, key=repr) or []
+        names += [s for s in link.scope.reach if s not in names and s.name not in ("p", "E")]
+        usage, seen = link.scope.habits.calls, {link.left, link.right}
+        queues = [(name, edits.candidates(self._side(name), names, telling)) for name in sides]
+        for name, edit in _interleaved(queues):
+            side = self._side(name)
+            self.trial.budget.spend(len(side.tokens) * _PARSING_COST // 4)
+            node = read_side(edits.applied(side, edit, self._lexed)).node
+            if node is None:
+                continue
+            local = bare_names(link.left) | bare_names(link.right)
+            node = usage.resolve(node, local)
+            if (
+                node not in seen
+                or node in (link.left, link.right)
+                and node is not getattr(link, name)
+            ):
+                seen.add(node)
+                yield Mend(name, link.edited(name, node), edit, telling=edit.telling)
+
+    def _whole_side(self) -> Iterator[Mend]:
+        """For a side that is one number, the other side's value as a fraction or a decimal."""
+        link = self.link
+        failed = [o for survey in self.surveys if not survey.setting.generic for o in survey.failed]
+        if link.right.free or link.right.ops - {"num", "div", "neg"} or not failed:
+            return
+        value = failed[0].left.value
+        if type(value) is not mpf or not mp.isfinite(value) or not 1e-30 < abs(value) < 1e30:
+            return
+        precise = Fraction(*libmp.to_rational(value._mpf_))
+        places = link.right.args[1] if link.right.op == "num" else None
+        if places is None:
+            size = num(abs(precise).limit_denominator(10**9))
+            text = latex(size)
+        else:
+            size = Node("num", round(abs(precise), places), places, False)
+            percent = self._side("right").tokens[-1].text == r"\%"
+            text = f"{float(size.args[0]) * 100:.{places - 2}f}\\%" if percent else latex(size)
+        node = Node("neg", size) if value < 0 else size
+        edit = Edit(0, len(self._side("right").tokens), ("-" * (value < 0) + text,), False)
+        yield Mend("right", link.edited("right", node), edit)
+
+    def _holds(self, link: Link) -> bool:
+        comparison = link.comparison
+        if comparison is None:
+            return False
+        for survey in self.surveys:
+            setting = survey.setting
+            known = survey.failed or survey.excluded
+            original = self.link.comparison
+            if comparison.kind is Kind.RATIO and original and original.kind is not Kind.RATIO:
+                setting = replace(setting, variables=tuple(variable_sets(link)[0]))
+            if self._passes(link, setting, known[0].instance if known else None):
+                return True
+        return False
+
+    def _passes(self, link: Link, setting: Setting, instance: Instance | None) -> bool:
+        comparison, trial = link.comparison, self.trial
+        assert comparison is not None
+        if setting.equation is not None and {link.left, link.right} == {
+            setting.equation.left,
+            setting.equation.right,
+        }:
+            return False
+        try:
+            digits = _SCREENING_DIGITS if comparison.heavy and not setting.generic else 0
+            if instance is not None:
+                outcome = trial.compare(comparison, setting, instance, digits)
+                if outcome.status is not Status.HOLDS:
+                    return False
+        except Unsupported:
+            return False
+        left, trial.budget.left = trial.budget.left, WORK * 3
+        trial.share_worlds(False)
+        try:
+            survey = self.surveyor.survey(comparison, setting)
+        finally:
+            trial.budget.left = left - WORK // 50
+            trial.share_worlds(True)
+        return survey.holds
+
+
+def _interleaved(queues: list[tuple[str, Iterator[Edit]]]) -> Iterator[tuple[str, Edit]]:
+    """Take from the first side mostly, since a slip is usually in the newer line."""
+    while queues:
+        for place, (name, queue) in enumerate(list(queues)):
+            for _ in range(8 if place else 24):
+                edit = next(queue, None)
+                if edit is None:
+                    queues.remove((name, queue))
+                    break
+                yield name, edit

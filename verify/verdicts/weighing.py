@@ -1,0 +1,211 @@
+"""Decides whether a link that fails is a mistake, or may rest on something that was not read.
+
+Authors substitute what they defined on another page, take special cases in words, and write
+equations to be solved. A failure is a refutation only where none of that can explain it.
+"""
+
+from dataclasses import replace
+
+from mpmath import mp, mpf
+
+from ..context import cues
+from ..context.declarations import is_condition, is_density
+from ..context.facts import Definition, Law, plain, variable_name
+from ..evaluation.failures import Unsupported
+from ..evaluation.instances import Key, name_of
+from ..evaluation.matrices import Matrix
+from ..formulas import notation as n
+from ..formulas.tree import Node, walk
+from .links import Comparison, Kind, Link
+from .survey import Survey
+from .trial import Evaluated, Outcome, Trial
+
+MISSING_FACT = "its sides have different symbols, so it may use a fact that is not stated here"
+_ELEMENTARY = {"num", "sym", "add", "neg", "mul", "div", "pow", "fn", "either", "abs"}
+
+
+def _group(key: Key) -> str:
+    """One name for a sample's members, and one for a random variable and its value."""
+    if isinstance(key, str):
+        return key
+    if key[0] in ("#", "()"):
+        return f"{key[0]}{key[1]}"
+    labels = [str(part) for part in key[1:] if isinstance(part, str) or part == 0]
+    return "_".join([plain(name_of(key)), *labels])
+
+
+def _matters(
+    trial: Trial, node: Node, survey: Survey, outcome: Outcome, side: Evaluated, group: str
+) -> bool:
+    """Whether a side's value changes with a group of its leaves, or they cancel."""
+    if group.startswith(("#", "()")):
+        return True
+    keys = {key for key in side.trace.leaves if _group(key) == group}
+    keys |= {(name_of(key), "*") for key in keys if isinstance(side.trace.leaves[key], Matrix)}
+    moved = replace(outcome.instance, moved=frozenset(keys))
+    try:
+        other = trial.side(node, survey.setting.reading, moved, trial.digits)
+    except Unsupported:
+        return True
+    if other.value is None or side.value is None:
+        return True
+    if all(other.trace.leaves.get(key) == side.trace.leaves.get(key) for key in keys):
+        return True
+    try:
+        change = other.value - side.value
+    except Unsupported:
+        return True
+    return (change.largest() if isinstance(change, Matrix) else abs(change)) > mpf(10) ** -9
+
+
+def one_sided(
+    trial: Trial, comparison: Comparison, survey: Survey
+) -> tuple[set[str], set[str], set[str]]:
+    """The leaves that only the left depends on, those of the right, and the shared ones."""
+    outcome = survey.failed[0]
+    left, right = (
+        {_group(key) for key in side.trace.leaves} for side in (outcome.left, outcome.right)
+    )
+    for own, other in ((left, right), (right, left)):
+        own -= {
+            g
+            for g in own - other
+            if "#" + variable_name(g) in other or g[1:] in map(variable_name, other)
+        }
+    with mp.workdps(trial.digits + 15):
+        return (
+            {
+                g
+                for g in left - right
+                if _matters(trial, comparison.left, survey, outcome, outcome.left, g)
+            },
+            {
+                g
+                for g in right - left
+                if _matters(trial, comparison.right, survey, outcome, outcome.right, g)
+            },
+            left & right,
+        )
+
+
+def _suspect(link: Link, symbol: Node, value: object) -> bool:
+    """Whether a free symbol looks like a name for something that was defined elsewhere."""
+    scope, name = link.scope, symbol.name
+    if scope.laws(name) or "random" in scope.traits(symbol):
+        return False
+    if name.startswith((r"\hat", r"\tilde", r"\bar")) or r"\mathrm" in name or name[-1] in "*'":
+        return True
+    if len(name) > 1 and name[0] != "\\":
+        return True
+    if isinstance(value, Matrix):
+        return not scope.traits(symbol) and "mathbf" not in name
+    running = n.INDEX_NAMES | scope.habits.indices | {r"\iota"}
+    labelled = any(index.op == "sym" and index.name not in running for index in symbol.children)
+    indexed = (name, len(symbol.children), 0) in scope.habits.indexed
+    return labelled and not indexed and not scope.domain(symbol).declared
+
+
+def obstacle(
+    trial: Trial, link: Link, survey: Survey, open_equations: list[Link], mended: bool
+) -> str | None:
+    """Why this failure is no refutation, or None if it is one. `mended`: some edit makes it hold."""
+    comparison, outcome = link.comparison, survey.failed[0]
+    assert comparison is not None
+    entry, passage = link.entry, link.entry.passage
+    if outcome.doubts:
+        return outcome.doubts[0]
+    if entry.asserted or entry.marker or _is_self_contained(link):
+        return None
+    facts = [fact for trace in outcome.traces for fact in trace.facts]
+    symbols = outcome.left.trace.symbols | outcome.right.trace.symbols
+    general = cues.said("general", passage.before[-160:])
+    if not outcome.leaves and not facts:
+        return None
+    if (
+        any(_suspect(link, symbol, outcome.leaves[key]) for key, symbol in symbols.items())
+        and not general
+    ):
+        return "it uses a symbol that may be defined elsewhere"
+    if any(isinstance(fact, Definition) and fact.doubtful for fact in facts) and not (
+        mended or general
+    ):
+        return "it rests on a definition that was only given in words"
+    if any(fact.entry.section is not entry.section for fact in facts):
+        return "it rests on a declaration in another section"
+    if entry.statement.notes[link.place]:
+        return "it cites a fact that could not be used"
+    names = {
+        variable_name(name_of(key) if key[0] != "#" else str(key[1])) for key in outcome.leaves
+    }
+    for other in open_equations:
+        theirs = {variable_name(s.name) for side in (other.left, other.right) for s in side.free}
+        if other.entry is not entry and len(theirs & names) >= min(2, len(theirs), len(names)) > 0:
+            return "it may rest on an earlier equation that could not be used"
+    if "unnamed" in outcome.marks and (reason := _unnamed_obstacle(link, outcome)):
+        return reason
+    only_left, only_right, shared = one_sided(trial, comparison, survey)
+    declared = "declared" in outcome.left.trace.marks and not link.start
+    authored = any(
+        isinstance(f, Definition) for f in outcome.left.trace.facts
+    ) and link.left.op in ("sym", "call")
+    if authored and not link.start and (not declared or not any(isinstance(f, Law) for f in facts)):
+        if not mended or only_left or only_right or link.left.op == "sym":
+            return "it differs from an earlier formula for the same name"
+    if comparison.kind in (Kind.RATIO, Kind.OFFSET):
+        only_left = set()
+    if (only_right or (only_left and not (declared and shared))) and not (
+        general and mended and shared
+    ):
+        return MISSING_FACT
+    if (
+        not declared
+        and not general
+        and cues.said("supposing", passage.before[-160:])
+        and not mended
+    ):
+        return "it may hold only in a case that the words describe"
+    plain_sides = (link.left.ops | link.right.ops) <= _ELEMENTARY
+    if not link.start and plain_sides and outcome.leaves and not (mended or general):
+        return "it may be an equation to solve, and not an identity"
+    return None
+
+
+def _is_self_contained(link: Link) -> bool:
+    """A section whose context is declared in markers has no facts that were left unsaid."""
+    section = link.entry.section
+    return section.epoch > 0 and any(entry.assumed for entry in section.entries)
+
+
+def _unnamed_obstacle(link: Link, outcome: Outcome) -> str | None:
+    scope = link.scope
+    densities = [
+        part for side in (link.left, link.right) for part in walk(side) if is_density(part)
+    ]
+    if "ordered" in outcome.marks and link.sign not in n.ORDERS:
+        return "it may hold only for continuous variables"
+    if "declared" in outcome.marks:
+        return "the distribution of one of its variables is not declared"
+    if densities and cues.said("flat", scope.prose):
+        return "it may rest on a flat prior that is only stated in words"
+    if scope.events and cues.said("disjoint", scope.prose):
+        return "it may rest on events being disjoint"
+    if any(s.children for part in densities for s in part.args[1].free | part.args[2].free):
+        return "it may rest on how its indexed variables are related"
+    return None
+
+
+def is_premise(link: Link) -> bool:
+    """Whether the words or layout put an equation forward as a condition, or as one to solve."""
+    entry = link.entry
+    if entry.asserted:
+        return False
+    solving = cues.said("solving", entry.passage.before[-140:])
+    to_constant = not link.right.free or not link.left.free
+    return is_condition(entry) or (solving and (to_constant or not link.start))
+
+
+def is_called_wrong(link: Link) -> bool:
+    passage = link.entry.passage
+    following = "" if passage.after.strip(" .,") else passage.right[:160].lstrip(". \n")
+    words = [passage.before[-160:], passage.after[:120], cues.SENTENCE_END.split(following)[0]]
+    return not link.entry.asserted and not link.entry.marker and cues.said("wrong", " ".join(words))
