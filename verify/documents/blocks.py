@@ -12,43 +12,11 @@ from . import limits
 from .latex import THEOREMS
 
 _PROSE_CHUNKS = THEOREMS | frozenset(
-    [
-        "block",
-        "block2",
-        "asis",
-        "markdown",
-        "latex",
-        "tex",
-        "admonition",
-        "attention",
-        "caution",
-        "danger",
-        "error",
-        "hint",
-        "important",
-        "note",
-        "seealso",
-        "tip",
-        "warning",
-        "margin",
-        "sidebar",
-        "aside",
-        "dropdown",
-        "card",
-        "topic",
-        "epigraph",
-        "figure",
-        "table",
-        "list-table",
-        "tab-set",
-        "tab-item",
-        "toggle",
-        "grid",
-        "grid-item",
-        "grid-item-card",
-        "div",
-        "container",
-    ]
+    """
+    block block2 asis markdown latex tex admonition attention caution danger error hint
+    important note seealso tip warning margin sidebar aside dropdown card topic epigraph figure
+    table list-table tab-set tab-item toggle grid grid-item grid-item-card div container
+    """.split()
 )
 _CHUNK_NAME = re.compile(r"\{=?([\w:-]+)")
 _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")

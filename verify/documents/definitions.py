@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from .lexer import is_marker
+from .lexer import commands, is_marker
 from .model import Token
 from .stream import FALSE, NO_VALUE, Macro, Parameter, Stream, spelt
 
@@ -165,7 +165,7 @@ _FIXED = {"\\begin", "\\end", "\\[", "\\]", "\\(", "\\)", "\\\\", "\\label", "\\
 
 
 def _each(names: str, action: Callable[[Stream], object]) -> dict[str, Callable[[Stream], object]]:
-    return {f"\\{name}": action for name in names.split()}
+    return dict.fromkeys(commands(names), action)
 
 
 DIRECTIVES: dict[str, Callable[[Stream], object]] = {

@@ -40,7 +40,7 @@ def closing_dollar(text: str, opening: int, end: int) -> int | None:
     if starts_another and (not content[0].isspace() or after.isdigit()):
         return None
     follows_amount = text[opening - 1 : opening].isdigit() and not content[0].isalnum()
-    if follows_amount and content[-1].isdigit():
+    if follows_amount and (starts_another or content[-1].isdigit()):
         return None
     is_doubtful = is_amount or follows_amount or content != content.strip()
     return None if is_doubtful and _WORDS.search(content) else closing

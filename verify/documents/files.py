@@ -64,12 +64,16 @@ def decode(content: bytes, path: str, encoding: str = "utf-8") -> str:
     return text
 
 
+def _is_project(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in _PROJECT_MARKS)
+
+
 def project_root(path: Path) -> Path:
     """The nearest folder that is marked as a project, else the working directory if it holds the
     file, else the file's own folder."""
     folder = path.resolve().parent
     for parent in (folder, *folder.parents):
-        if any((parent / mark).exists() for mark in _PROJECT_MARKS):
+        if _is_project(parent):
             return parent
     here = Path.cwd()
     return here if folder.is_relative_to(here) and here != here.parent else folder
@@ -114,6 +118,11 @@ class _Walk:
         self.dependencies[str(path.absolute())] = found = state(str(path))
         return bool(found) and path.is_file()
 
+    def join(self, main: "_Walk", macros: Macros, path: Path) -> None:
+        """Go on as a part of the main file's book. Paths stay relative if `path` is."""
+        self.root, self.macros = main.root, dict(macros)
+        self.base = main.base if path.is_absolute() else Path(os.path.relpath(main.base))
+
     def allows(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.root)
 
@@ -156,7 +165,7 @@ class _Walk:
         ]
         found = next(filter(self.has, places), None)
         if found is None:
-            if not any(map(self.allows, places)):
+            if not all(map(self.allows, places)):
                 builder.warn(offset, f"{name} is outside the project, so it is not read")
             elif kind != "package":
                 builder.warn(offset, f"the included file {name} is missing")
@@ -244,21 +253,24 @@ class Reader:
         magic = _MAGIC_ROOT.search(text[:2000])
         named = [Path(os.path.normpath(chapter.parent / magic[1]))] if magic else []
         fallbacks: list[_Walk] = []
-        for file in chain(named, self._neighbours(walk, chapter)):
-            if file == chapter or not walk.allows(file):
+        # Checked from its own unmarked folder, a chapter may belong to the book just above it.
+        is_bounded = self._root or chapter.parent != walk.root or _is_project(walk.root)
+        top = walk.root if is_bounded else walk.root.parent
+        for file in chain(named, self._neighbours(walk, chapter, top)):
+            if file == chapter or not file.is_relative_to(top):
                 continue
-            main = self._main(walk.root, file)
+            main = self._main(walk.root if walk.allows(file) else top, file)
             walk.dependencies = main.dependencies | walk.dependencies
             if chapter in main.entries:
-                walk.macros, walk.base = dict(main.entries[chapter]), _like(path, main.base)
+                walk.join(main, main.entries[chapter], path)
                 return
             if file in named or chapter.stem in main.mentions:
                 fallbacks.append(main)
         if fallbacks:
-            walk.macros, walk.base = dict(fallbacks[0].macros), _like(path, fallbacks[0].base)
+            walk.join(fallbacks[0], fallbacks[0].macros, path)
 
-    def _neighbours(self, walk: _Walk, chapter: Path) -> Iterator[Path]:
-        for folder in _folders_up(chapter.parent, walk.root):
+    def _neighbours(self, walk: _Walk, chapter: Path, top: Path) -> Iterator[Path]:
+        for folder in _folders_up(chapter.parent, top):
             walk.dependencies[str(folder)] = state(str(folder))
             yield from tex_files(folder)
 
@@ -275,8 +287,3 @@ class Reader:
 
 def _folders_up(folder: Path, root: Path) -> list[Path]:
     return [parent for parent in (folder, *folder.parents) if parent.is_relative_to(root)]
-
-
-def _like(path: Path, folder: Path) -> Path:
-    """The folder, relative to the working directory if the path is."""
-    return folder if path.is_absolute() else Path(os.path.relpath(folder))

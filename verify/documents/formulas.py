@@ -8,7 +8,7 @@ from operator import itemgetter
 from . import limits, overlays
 from .builder import Builder
 from .definitions import DIRECTIVES, begin_key, end_key
-from .lexer import MARKER, is_marker, lex
+from .lexer import MARKER, commands, is_marker, lex
 from .model import UNKNOWN, Formula, Marker, Token
 from .spelling import spell
 from .stream import PARAGRAPH, Macros, RunawayError, Stream, spelt
@@ -26,31 +26,12 @@ ENVIRONMENTS = frozenset(
 
 _OUTER = re.compile(rf"\\begin\s*\{{(?:{'|'.join(sorted(map(re.escape, ENVIRONMENTS)))})\}}")
 _ACTIVE = frozenset(DIRECTIVES) | {"\\ensuremath", "\\ifmmode", "\\Sexpr", PARAGRAPH}
-_TWO_ARGUMENTS = {
-    f"\\{name}" for name in ["frac", "dfrac", "tfrac", "cfrac", "binom", "dbinom", "tbinom"]
-}
-_TAKE_ARGUMENTS = _TWO_ARGUMENTS | {
-    f"\\{name}"
-    for name in [
-        "sqrt",
-        "hat",
-        "widehat",
-        "bar",
-        "overline",
-        "tilde",
-        "widetilde",
-        "vec",
-        "dot",
-        "mathbf",
-        "boldsymbol",
-        "bm",
-    ]
-}
+_TWO_ARGUMENTS = commands("frac dfrac tfrac cfrac binom dbinom tbinom")
+_TAKE_ARGUMENTS = _TWO_ARGUMENTS | commands(
+    "sqrt hat widehat bar overline tilde widetilde vec dot mathbf boldsymbol bm"
+)
 _NESTING = {"{": 1, "(": 1, "[": 1, "}": -1, ")": -1, "]": -1}
-_SIGNS = {"=", "<", ">"} | {
-    f"\\{name}"
-    for name in ["le", "leq", "ge", "geq", "ne", "neq", "approx", "equiv", "propto", "sim"]
-}
+_SIGNS = {"=", "<", ">"} | commands("le leq ge geq ne neq approx equiv propto sim")
 _NEVER_IN_FORMULAS = {"\\section", "\\subsection", "\\chapter", "\\item"}
 _MARKER_KIND = re.compile(r"(ignore|expect-false|reset|assume)(?![\w-])[\s:]*", re.IGNORECASE)
 _text_of = itemgetter(0)
@@ -132,6 +113,8 @@ def _collect(stream: Stream, closer: str | None) -> tuple[list[Token], Token | N
                 stream.push([token._replace(text="{"), token, token._replace(text="}")])
             else:
                 _expand(stream, token, text, tokens)
+                while opened and spelt(tokens[opened[-1] : opened[-1] + 1]) != "{":
+                    opened.pop()  # A macro without end took back the groups that it opened.
             continue
         if text == "{":
             opened.append(len(tokens))
@@ -139,7 +122,7 @@ def _collect(stream: Stream, closer: str | None) -> tuple[list[Token], Token | N
             last_group = opened.pop()
         elif text == "$" and closer in ("$", "$$") and not opened:
             return tokens, (closer == "$$" and stream.accept("$")) or token
-        elif text == closer:
+        elif text == closer and text != "$":
             return tokens, token
         elif len(text) > 1:
             if closer and (text in _NEVER_IN_FORMULAS or (text == PARAGRAPH and "$" in closer)):

@@ -13,7 +13,7 @@ FRONT_MATTER = re.compile(
 )
 _FILE_KEYS = {"include-in-header", "include-before-body", "in_header", "before_body"}
 _MACRO_KEYS = {"math", "macros", "Macros"}
-_MENTIONS_MACROS = re.compile("|".join([r"\\", *sorted(_FILE_KEYS)]))
+_MENTIONS_MACROS = re.compile("|".join([r"\\", "[mM]acros", *sorted(_FILE_KEYS)]))
 _TITLE = re.compile(r"^title *: *[\"']?(.*?)[\"']? *$", re.MULTILINE)
 _FILE_NAME = re.compile(r"[^\\<>\n]+\.(?:tex|sty|html|md|qmd)")
 
@@ -46,21 +46,25 @@ def read_header(builder: Builder, start: int, end: int, macros: Macros, include:
     except yaml.YAMLError:
         builder.warn(start, "this YAML is not valid, so any macros in it are not read")
         return
+    previous = None
     for keys, value in scalars:
+        is_count, previous = keys == previous and value.isdigit(), keys
+        if is_count:
+            continue
         if not _FILE_KEYS.isdisjoint(keys) and _FILE_NAME.fullmatch(value):
             include_here(Request("package", value, start))
-        elif name := _macro_name(keys, value):
+        elif name := _macro_name(keys):
             count = max(re.findall(r"#([1-9])", value), default="0")
             define(f"\\newcommand\\{name}[{count}]{{{value}}}", builder.path, macros, include_here)
         elif "\\" in value:
             define(value, builder.path, macros, include_here)
 
 
-def _macro_name(keys: tuple[str, ...], value: str) -> str | None:
+def _macro_name(keys: tuple[str, ...]) -> str | None:
     """MyST has `math: {'\\R': body}`, and MathJax `macros: {R: body}` or `{R: [body, count]}`."""
     if keys[-1:] == ("macro",):
         keys = keys[:-1]
-    if len(keys) < 2 or keys[-2] not in _MACRO_KEYS or value.isdigit():
+    if len(keys) < 2 or keys[-2] not in _MACRO_KEYS:
         return None
     return keys[-1].lstrip("\\") if keys[-2] != "math" or keys[-1].startswith("\\") else None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .builder import Builder
 from .definitions import DIRECTIVES, THEOREM, VERBATIM, begin_key, end_key
 from .formulas import ENVIRONMENTS, add_marker, read_formula, skip_columns
-from .lexer import is_marker
+from .lexer import commands, is_marker
 from .model import Token
 from .stream import PARAGRAPH, Macros, RunawayError, Stream, spelt
 
@@ -27,25 +27,10 @@ Include = Callable[[Request], None]
 """Reads the file that is asked for, which may change the macros."""
 
 THEOREMS = frozenset(
-    [
-        "theorem",
-        "lemma",
-        "corollary",
-        "proposition",
-        "conjecture",
-        "definition",
-        "example",
-        "exercise",
-        "problem",
-        "question",
-        "proof",
-        "solution",
-        "remark",
-        "claim",
-        "hypothesis",
-        "assumption",
-        "algorithm",
-    ]
+    """
+    theorem lemma corollary proposition conjecture definition example exercise problem question
+    proof solution remark claim hypothesis assumption algorithm
+    """.split()
 )
 
 _PLAIN = re.compile(r"(?:[^\\$%{}&~\n]++|\n(?![^\S\n]*+\n))++")
@@ -65,24 +50,10 @@ _LEVELS = {
     "\\frametitle": _FRAME_LEVEL,
 }
 _CODE_ENVIRONMENTS = frozenset(
-    [
-        "verbatim",
-        "Verbatim",
-        "BVerbatim",
-        "semiverbatim",
-        "alltt",
-        "lstlisting",
-        "minted",
-        "comment",
-        "filecontents",
-        "Sinput",
-        "Soutput",
-        "Highlighting",
-        "tikzpicture",
-        "pgfpicture",
-        "pspicture",
-        "thebibliography",
-    ]
+    """
+    verbatim Verbatim BVerbatim semiverbatim alltt lstlisting minted comment filecontents Sinput
+    Soutput Highlighting tikzpicture pgfpicture pspicture thebibliography
+    """.split()
 )
 _TABLES = frozenset({"tabular", "tabularx", "tabulary", "longtable", "tblr"})
 _CHARACTERS = {
@@ -95,14 +66,10 @@ _CHARACTERS = {
 }
 
 
-def _commands(names: str) -> list[str]:
-    return [f"\\{name}" for name in names.split()]
-
-
 # How many arguments of a command or environment are not prose.
 _SETTINGS = {
     **dict.fromkeys(
-        _commands(
+        commands(
             "label cite citep citet parencite textcite nocite index includegraphics vspace hspace "
             "color textcolor colorbox bibliography bibliographystyle pagestyle thispagestyle "
             "hypersetup tikzset pgfplotsset lstset usetikzlibrary cline cmidrule pageref parbox "
@@ -112,13 +79,13 @@ _SETTINGS = {
         1,
     ),
     **dict.fromkeys(
-        _commands(
+        commands(
             "setlength addtolength setcounter addtocounter multicolumn multirow rule resizebox "
             "fcolorbox fontsize setbeamercolor setbeamertemplate setbeamerfont inputminted"
         ),
         2,
     ),
-    **dict.fromkeys(_commands("definecolor addcontentsline"), 3),
+    **dict.fromkeys(commands("definecolor addcontentsline"), 3),
     **dict.fromkeys(("tabular", "longtable", "tblr", "minipage", "column", "multicols"), 1),
     **dict.fromkeys(("tabularx", "tabulary", "tabular*", "wrapfigure"), 2),
 }
@@ -364,11 +331,11 @@ _HANDLERS: dict[str, Callable[[LatexScanner, Token], None]] = {
         (["&", PARAGRAPH, "\\paragraph", "\\caption"], LatexScanner._paragraph),
         (["\\item"], LatexScanner._item),
         (["\\\\", "\\tabularnewline"], LatexScanner._line_break),
-        (_commands("eqref ref cref Cref autoref"), LatexScanner._reference),
-        (_commands("verb Verb lstinline mintinline"), LatexScanner._code),
-        (_commands("url href path nolinkurl"), LatexScanner._link),
-        (_commands("input include subfile import subimport"), LatexScanner._input),
-        (_commands("documentclass usepackage RequirePackage"), LatexScanner._package),
+        (commands("eqref ref cref Cref autoref"), LatexScanner._reference),
+        (commands("verb Verb lstinline mintinline"), LatexScanner._code),
+        (commands("url href path nolinkurl"), LatexScanner._link),
+        (commands("input include subfile import subimport"), LatexScanner._input),
+        (commands("documentclass usepackage RequirePackage"), LatexScanner._package),
         (["\\endinput"], LatexScanner._stop),
     )
     for name in names

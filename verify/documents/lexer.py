@@ -24,6 +24,11 @@ _RESPELT = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "%": "\\%", "\\\n": "\\ ", "
 MARKER = re.compile(r"(?:%+|<!--+)\s*bayesproof\s*[:：]\s*", re.IGNORECASE)
 
 
+def commands(names: str) -> frozenset[str]:
+    """The control words with these names, which spaces separate."""
+    return frozenset(f"\\{name}" for name in names.split())
+
+
 def is_marker(token: Token) -> bool:
     """Comments that speak to bayesproof stay among the tokens, each as one token."""
     return len(token.text) > 1 and token.text[0] in "%<"

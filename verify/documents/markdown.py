@@ -26,7 +26,7 @@ _INLINE = re.compile(
         for name, pattern in {
             "blank": r"\n(?:[^\S\n]|>)*+(?=\n)",
             "newline": r"\n(?:[ \t]*+>)++",
-            "rule": r"^(?:[*_][ \t]*+){3,}+$",
+            "rule": r"^(?:[*_][ \t]*+){3,}+$|^[|:][|: -]*+$",
             "quoted_math": r"\$`(?!r |\{)[^`]++`\$|\{math\}`[^`]++`",
             "display": r"\$\$|\\{1,2}[\[(]",
             "dollar": r"\$",
@@ -38,9 +38,11 @@ _INLINE = re.compile(
             "code": r"(?:\{[\w:]++\})?`++",
             "comment": r"<!--|<(?:pre|code|script|style)\b|\{% *(?:highlight|comment)\b|~~(?=\S)",
             "tex_comment": r"^%.*",
+            "math_division": r"^:::++ *\{math\}.*\n(?::[\w-]++:.*\n)*+",
             "division": r"^:::.*",
             "include": r"\{\{< *include +[^<>\n]+>\}\}",
-            "tag": r"</?[A-Za-z][A-Za-z0-9]*+(?:\s++[\w-]++=(?:\"[^\"<]*+\"|'[^'<]*+'|\w++))*+\s*+/?>",
+            "tag": r"</?[A-Za-z][A-Za-z0-9]*+"
+            r"(?:\s++[\w-]++=(?:\"[^\"<]*+\"|'[^'<]*+'|\w++))*+\s*+/?>",
             "markup": r"^\[(?!\^)[^\[\]\n]++\]: .*|!?\[(?=[^\[\]]{0,500}+\]\()"
             r"|\]\((?:[^()\n]|\([^()\n]*+\)){0,500}+\)|https?://[!-#%-;=?-~]++"
             r"|\{(?:[#.][A-Za-z][^{}\n$]*+|-)\}|\*++|(?<!\w)_++|(?<!_)_++(?!\w)",
@@ -182,6 +184,9 @@ class MarkdownScanner:
             case "tex_comment":
                 add_marker(builder, self._macros, Token(found, start, end))
                 return None if self._plain or "bayesproof" in found else start + 1
+            case "math_division" if closing := self._find("\n:::", end - 1, self._limit(start)):
+                self._block(Block("math", end, max(end, closing), found))
+                return closing + len("\n:::")
             case "division":
                 names = re.findall(r"(?:[.{ :]|#(?=\w+-))(\w+)", found[:200])
                 builder.paragraph(next(filter(None, map(_opening, names)), ""))

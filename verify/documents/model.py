@@ -58,7 +58,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Marker:
-    """A `bayesproof:` comment: `ignore`, `expect-false`, `reset`, or `assume` with its condition."""
+    """A `bayesproof:` comment: `ignore`, `expect-false`, `reset`, or `assume` and a condition."""
 
     kind: str
     tokens: tuple[Token, ...]
