@@ -36,6 +36,8 @@ def bits(expression: Expr) -> int:
 
 def size(expression: Any) -> int:
     """The number of leaves, as a measure of how long the expression is to read."""
+    if expression.is_Rational:
+        return 1 if expression.q == 1 else 2
     return sum(map(size, expression.args)) if expression.args else 1
 
 
@@ -63,6 +65,8 @@ def fill(expression: Any, values: Mapping[Any, Any]) -> Any:
         return sympy.S(values[expression])
     if not expression.args:
         return expression
+    if expression.is_Piecewise:
+        return expression.xreplace(values)
     arguments = [fill(argument, values) for argument in expression.args]
     if all(new is old for new, old in zip(arguments, expression.args, strict=True)):
         return expression
@@ -98,7 +102,8 @@ def distribute(expression: Expr) -> Expr:
     return Add(*terms)
 
 
-def _powers(product: Expr) -> dict[Expr, Expr]:
+def powers(product: Expr) -> dict[Expr, Expr]:
+    """The exponent of each base in a product. That of e gathers the exponentials."""
     found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
 
     def add(factor: Any, exponent: Any) -> None:
@@ -122,7 +127,7 @@ def _powers(product: Expr) -> dict[Expr, Expr]:
 
 def merge(product: Expr, limit: int = LARGEST_WORKING_NUMBER) -> Expr:
     """The product with each base once: `b^a b^(1-a)` is `b`."""
-    return Mul(*(power(base, exponent, limit) for base, exponent in _powers(product).items()))
+    return Mul(*(power(base, exponent, limit) for base, exponent in powers(product).items()))
 
 
 def as_gammas(function: Any) -> list[tuple[Expr, int]]:
@@ -140,7 +145,7 @@ def as_gammas(function: Any) -> list[tuple[Expr, int]]:
 def _recur(product: Expr) -> Expr:
     """Cancel Gamma functions whose arguments differ by a small integer."""
     rest, groups = [], defaultdict(lambda: defaultdict(int))
-    for base, exponent in _powers(product).items():
+    for base, exponent in powers(product).items():
         if isinstance(base, SPECIAL) and exponent.is_Integer:
             for argument, sign in as_gammas(base):
                 number, symbolic = argument.as_coeff_Add()
@@ -167,7 +172,11 @@ def _evaluate(node: Any) -> Expr:
         return beta(a, b) if x == 1 else S.Zero if x == 0 else node
     if isinstance(node, lowergamma):
         return node.doit() if first.is_Rational and first.q <= 2 and first <= 4 else node
-    return sympy.gamma(first) if first.is_Rational and first.q <= 2 and 0 < first < LARGEST_FACTORIAL else node
+    return (
+        sympy.gamma(first)
+        if first.is_Rational and first.q <= 2 and 0 < first < LARGEST_FACTORIAL
+        else node
+    )
 
 
 def _work_out(expression: Expr) -> Expr:
@@ -190,7 +199,7 @@ def settle(expression: Expr) -> Expr:
         return expression
     inner = {
         base: settle(base)
-        for base in _powers(expression)
+        for base in powers(expression)
         if base.is_Add and base.has(*SPECIAL, Power, betainc, lowergamma)
     }
     expression = fill(expression, inner)
@@ -198,7 +207,9 @@ def settle(expression: Expr) -> Expr:
     if bits(reduced) > max(LONGEST_NUMBER, bits(expression)):
         return merge(expression, LONGEST_NUMBER // 4)
     if _specials(reduced) and _specials(reduced) >= _specials(expression) - 1:
-        numbers = {f: settle(f) for f in expression.atoms(*SPECIAL) if f.is_number and f != expression}
+        numbers = {
+            f: settle(f) for f in expression.atoms(*SPECIAL) if f.is_number and f != expression
+        }
         return merge(_work_out(fill(expression, numbers)))
     return reduced
 
@@ -210,8 +221,14 @@ def tidy(expression: Expr) -> Expr:
         return expression
     if expression.is_Add and all(term.as_coeff_Mul()[1].is_Atom for term in expression.args):
         return expression
-    if not expression.is_Add and all(tidy(a) == a for a in expression.args):
-        return expression
+    if expression.is_Add and any(p.exp == 2 and p.base.is_Add for p in expression.atoms(Pow)):
+        return Add(*map(tidy, expression.args))
+    if not expression.is_Add:
+        parts = (factor.as_base_exp() for factor in Mul.make_args(expression))
+        factored = Mul(
+            *(factorise(b) ** e if b.is_Add and e.is_Integer else b**e for b, e in parts)
+        )
+        return factored if size(factored) <= size(expression) else expression
     factored = factorise(expression)
     return factored if size(factored) <= size(expression) else expression
 
@@ -251,8 +268,12 @@ def factorise(expression: Expr) -> Expr:
     flipped = [j for j, (base, _) in enumerate(factors) if _mostly_negative(base)]
     if (number < 0) != (sum(factors[j][1] for j in flipped) % 2 == 1):
         flipped += [
-            j for j, (base, count) in enumerate(factors)
-            if count % 2 and j not in flipped and base.is_Add and any(t.could_extract_minus_sign() for t in base.args)
+            j
+            for j, (base, count) in enumerate(factors)
+            if count % 2
+            and j not in flipped
+            and base.is_Add
+            and any(t.could_extract_minus_sign() for t in base.args)
         ][:1]
     for j in flipped:
         base, count = factors[j]

@@ -36,6 +36,9 @@ class Facts:
         finite = (c for c in conditions if not c.has(S.Infinity, S.NegativeInfinity))
         return Facts(tuple(dict.fromkeys((*self.conditions, *finite))))
 
+    def without(self, symbol: Expr) -> "Facts":
+        return Facts(tuple(c for c in self.conditions if not c.has(symbol)))
+
     def signs(self, expression: Any) -> Signs:
         """The signs that the expression may have."""
         return _signs(self, S(expression))
@@ -104,7 +107,7 @@ def _signs(facts: Facts, expression: Any) -> Signs:
     if expression.is_Rational:
         return POSITIVE if expression.p > 0 else NEGATIVE if expression.p else ZERO
     signs = _structural(facts, expression)
-    if len(signs) == 1:
+    if len(signs) == 1 or expression.is_number or not (expression.is_Add or facts.conditions):
         return signs
     for side in (1, -1):
         strict = _not_negative(facts, distribute(side * expression), _DEPTH)
@@ -152,10 +155,10 @@ def _structural(facts: Facts, node: Any) -> Signs:
 def _not_negative(facts: Facts, total: Expr, depth: int) -> bool | None:
     """Whether a sum is positive (True) or at least zero (False), by taking known gaps from it."""
     if total.is_number:
-        signs = _structural(facts, total) if total else ZERO
+        signs = _structural(Facts(), total) if total else ZERO
         return None if -1 in signs else 0 not in signs
     terms = total.as_coefficients_dict()
-    signs = {term: _structural(facts, number * term) for term, number in terms.items()}
+    signs = {term: _signs(Facts(), number * term) for term, number in terms.items()}
     doubtful = sorted((term for term in terms if -1 in signs[term]), key=lambda t: t.is_number)
     best = None if doubtful else POSITIVE in signs.values()
     if best or not depth:

@@ -99,6 +99,7 @@ class Absence(Worded):
     )
     IMPOSSIBLE_DATA = "impossible-data", "the data are impossible under this model"
     IRREGULAR = "irregular", "it is not defined, because the support depends on the unknown"
+    UNDEFINED = "undefined", "the function has no finite value at the estimate"
     NOT_INTERIOR = "not-interior", "it needs a smooth maximum inside the range, and there is none"
 
 

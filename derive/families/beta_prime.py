@@ -22,5 +22,5 @@ FAMILY = Family(
             lambda m, a, b: (a, b, 1),
         ),
     ),
-    antiderivative=lambda m, x, a, b, s: m.betainc(a, b, x / (x + s)) / s**b,
+    antiderivative=lambda m, x, a, b, s: m.betainc(a, b, 1 - s / (x + s)) / s**b,
 )

@@ -19,6 +19,7 @@ LABELS: dict[str, tuple[str, str]] = {
     "bayes-factor": (r"\mathrm{BF}", "Bayes factor"),
     "fisher": (r"\mathcal{I}(@)", "I(@)"),
     "jeffreys": (r"\sqrt{\mathcal{I}(@)}", "sqrt(I(@))"),
+    "jeffreys-prior": (r"{@}_{\mathrm{Jeffreys}}", "Jeffreys[@]"),
     "laplace": (r"\tilde{@}_{\mathrm{Laplace}}", "Laplace[@]"),
     "laplace-mean": (r"m_{\mathrm{Laplace}}", "Laplace mean"),
     "laplace-variance": (r"v_{\mathrm{Laplace}}", "Laplace variance"),

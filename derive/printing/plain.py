@@ -8,13 +8,22 @@ from sympy import S
 from ..notation import ArgMax, Extreme, Pdf
 from .printer import Binding, Printed, Printer
 
-_NAMES = {"beta": "B", "Abs": "abs", "Max": "max", "Min": "min", "Determinant": "det", "Trace": "tr"}
+_NAMES = {
+    "beta": "B",
+    "Abs": "abs",
+    "Max": "max",
+    "Min": "min",
+    "Determinant": "det",
+    "Trace": "tr",
+}
 _CONSTANTS = {S.Pi: "pi", S.Infinity: "oo", S.Exp1: "exp(1)", S.EulerGamma: "EulerGamma"}
 
 
 class Plain(Printer):
     column = 1
-    signs = {"==": "=", "T": " T", "*": "*"} | {s: s for s in ("<", "<=", ">", ">=", "!=", "|", "~")}
+    signs = {"==": "=", "T": " T", "*": "*"} | {
+        s: s for s in ("<", "<=", ">", ">=", "!=", "|", "~")
+    }
 
     def brackets(self, inside: str) -> str:
         return f"({inside})"
@@ -42,7 +51,9 @@ class Plain(Printer):
         if len(factors) == 1:
             return self.walk(factors[0])
         shown = [self.within(f, Binding.FRACTION if apart else Binding.PRODUCT) for f in factors]
-        return (" * ".join(shown), Binding.FRACTION) if apart else ("*".join(shown), Binding.PRODUCT)
+        return (
+            (" * ".join(shown), Binding.FRACTION) if apart else ("*".join(shown), Binding.PRODUCT)
+        )
 
     def fraction(self, top: list[Any], bottom: list[Any]) -> Printed:
         (above, upper), (below, lower) = self.product(top, False), self.product(bottom, False)

@@ -179,7 +179,9 @@ class Tex(Printer):
                 )
             case sympy.Derivative():
                 order = "^{2}" * (len(node.variables) - 1)
-                head = rf"\frac{{\mathrm{{d}}{order}}}{{\mathrm{{d}}{show(node.variables[0])}{order}}}"
+                head = (
+                    rf"\frac{{\mathrm{{d}}{order}}}{{\mathrm{{d}}{show(node.variables[0])}{order}}}"
+                )
             case sympy.Limit():
                 head = rf"\lim_{{{show(node.args[1])} \to {small(node.args[2])}}}"
             case Extreme():
@@ -192,8 +194,16 @@ class Tex(Printer):
     def _range(self, node: ArgMax) -> str:
         variable, low, high = map(self.small, node.args[1:])
         if node.args[2] is S.NegativeInfinity:
-            return rf"{variable} \in \mathbb{{R}}" if node.args[3] is S.Infinity else rf"{variable} \le {high}"
-        return rf"{variable} \ge {low}" if node.args[3] is S.Infinity else rf"{low} \le {variable} \le {high}"
+            return (
+                rf"{variable} \in \mathbb{{R}}"
+                if node.args[3] is S.Infinity
+                else rf"{variable} \le {high}"
+            )
+        return (
+            rf"{variable} \ge {low}"
+            if node.args[3] is S.Infinity
+            else rf"{low} \le {variable} \le {high}"
+        )
 
 
 def _long(factor: Any) -> bool:

@@ -1,0 +1,1 @@
+"""Integrals, sums and maxima done as a lecturer does them, by recognising kernels."""

@@ -1,0 +1,35 @@
+"""A variable and the range that it runs over."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Expr, Integral, Le, Lt, Sum
+
+from ..derivation import Distribution
+from ..facts import compare
+
+
+@dataclass(frozen=True)
+class Span:
+    symbol: Any
+    low: Expr
+    high: Expr
+    discrete: bool = False
+
+    @staticmethod
+    def of(distribution: Distribution) -> "Span":
+        assert distribution.support is not None
+        return Span(distribution.variable, *distribution.support, distribution.discrete)
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """That the variable is inside the range."""
+        relation = Le if self.discrete else Lt
+        pairs = ((self.low, self.symbol), (self.symbol, self.high))
+        return tuple(
+            compare(a, relation, b) for a, b in pairs if not (a.is_infinite or b.is_infinite)
+        )
+
+    def total(self, function: Expr) -> Expr:
+        """The integral or the sum over the range, unevaluated."""
+        return (Sum if self.discrete else Integral)(function, (self.symbol, self.low, self.high))

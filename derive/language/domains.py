@@ -1,0 +1,127 @@
+"""Arguments and data must lie where their family allows. What cannot be told becomes a condition."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from sympy import Add, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Rational, S
+
+from ..algebra import factorise, fill
+from ..calculus.spans import Span
+from ..derivation import Number
+from ..errors import InputError
+from ..facts import Facts, compare
+from ..families.family import Space
+from ..printing import text
+from .expressions import rational
+from .roles import entries
+
+_FAR = S(10**5)
+_NEEDS = {
+    Space.POSITIVE: "must be positive",
+    Space.PROBABILITY: "must lie between 0 and 1",
+    Space.COUNT: "must be a whole number, 0 or more",
+    Space.INTEGER: "must be a whole number",
+}
+
+
+def within(value: Expr, space: Space) -> list[Any]:
+    """The comparisons that put a number in a space."""
+    if space is Space.PROBABILITY:
+        return [compare(value, Ge), compare(value, Le if value.is_number else Lt, 1)]
+    return {Space.POSITIVE: [compare(value, Gt)], Space.COUNT: [compare(value, Ge)]}.get(space, [])
+
+
+class Domains:
+    """Gathers a model's conditions, line by line."""
+
+    def __init__(self, data: Mapping[str, Sequence[Number]]) -> None:
+        self.data = data
+        self.conditions: tuple[Any, ...] = ()
+        self.spans: list[Span] = []
+        self.shares: set[Expr] = set()
+
+    @property
+    def facts(self) -> Facts:
+        return Facts(self.conditions).given(*(c for span in self.spans for c in span.conditions))
+
+    def argument(self, value: Any, space: Space, subject: str) -> None:
+        """Check an argument of a family; `subject` names it in the message."""
+        if space.scalar:
+            whole = space in (Space.COUNT, Space.INTEGER)
+            if whole and not value.is_integer and not value.has(Indexed):
+                raise InputError(f"{subject} {_NEEDS[space]}, and {text(value)} is not")
+            for condition in within(value, space):
+                self.require(condition, f"{subject} {_NEEDS[space]}", value)
+        elif isinstance(value, ImmutableMatrix) and not set(value) <= self.shares:
+            self._explicit(value, space, subject)
+
+    def _explicit(self, matrix: ImmutableMatrix, space: Space, subject: str) -> None:
+        for entry in matrix:
+            inner = Space.PROBABILITY if space is Space.SIMPLEX else entries(space)
+            self.argument(entry, inner, f"each entry of {subject}")
+        if space is Space.SIMPLEX:
+            self.total(list(matrix), S.One, subject)
+        if space is Space.DEFINITE:
+            need = f"{subject} must be symmetric and positive definite"
+            if matrix != matrix.T:
+                raise InputError(need)
+            for order in range(1, matrix.rows + 1):
+                self.require(compare(matrix[:order, :order].det(), Gt), need)
+
+    def total(self, parts: Sequence[Expr], wanted: Expr, subject: str) -> None:
+        total = factorise(Add(*parts))
+        need = f"{subject} must add up to {text(wanted)}"
+        if total != wanted:
+            if total.has(*(span.symbol for span in self.spans)):
+                raise InputError(f"{need}, and not to {text(total)}")
+            self.require(compare(total, Eq, wanted), need, total)
+
+    def require(self, condition: Any, need: str, value: Expr | None = None) -> None:
+        """Refuse a condition that fails anywhere in the unknowns' ranges, or else note it."""
+        if condition in (True, False):
+            condition = compare(int(bool(condition)), Gt)
+        left = self.facts.remaining([condition])
+        if left == ():
+            return
+        spans = [span for span in self.spans if condition.has(span.symbol)]
+        columns = [c for c in condition.atoms(Indexed) if c.base.name in self.data]
+        if left is None or not (spans or columns):
+            if left is None:
+                raise InputError(
+                    need
+                    if value is None
+                    else f"{need}, and {text(value)} does not"
+                    if " be " not in need
+                    else f"{need}, and {text(value)} is not"
+                )
+            self.conditions += left
+            return
+        points = [self._probes(span, condition) for span in spans]
+        points += [[rational(f(self.data[c.base.name])) for f in (min, max)] for c in columns]
+        names = [span.symbol for span in spans] + columns
+        for point in list(product(*points))[:250]:
+            at = dict(zip(names, point, strict=True))
+            probe = fill(condition, at)
+            if probe.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
+                continue
+            closed = {Gt: Ge, Lt: Le}.get(type(probe), type(probe)) if spans else type(probe)
+            left = self.facts.remaining([compare(probe.lhs, closed, probe.rhs)])
+            if left is None:
+                place = " and ".join(f"{text(name)} = {text(at[name])}" for name in names)
+                cure = "; choose or truncate the prior to rule that out" if spans else ""
+                raise InputError(f"{need}, which fails at {place}{cure}")
+            if all(end in (span.low, span.high) for span, end in zip(spans, point, strict=False)):
+                self.conditions += tuple(c for c in left if not c.has(*names))
+
+    def _probes(self, span: Span, condition: Any) -> list[Expr]:
+        """The ends of a range and points between, nearest first, so that messages are plain."""
+        low, high = span.low, span.high
+        if low.is_finite is not False and high.is_finite is not False:
+            inner = [low + (high - low) * Rational(j, 7) for j in range(1, 7)]
+            return [low, high, *(() if span.discrete else inner)]
+        origin = low if high is S.Infinity and low is not S.NegativeInfinity else high
+        origin = S.Zero if origin is S.Infinity else origin
+        sides = [side for side, end in ((1, high), (-1, low)) if end.is_infinite]
+        steps = (S.One, S(2), S(5), _FAR) if span.discrete else (S.One, S(2), S.Half, S(5), _FAR)
+        return [origin, *(origin + side * step for step in steps for side in sides)]

@@ -1,0 +1,207 @@
+"""What a derivation notes down as it goes: names, facts, and how steps and results are written."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sympy import Basic, Expr, Gt, MatrixSymbol, Symbol
+from sympy.core.alphabets import greeks
+
+from .algebra import SPECIAL, fill, size, tidy
+from .calculus.integration import Area, Move
+from .calculus.maxima import possible
+from .derivation import Case, Definition, Distribution, Law, Model, Proof, Quantity, Step
+from .facts import Facts, compare
+from .families.family import Parameter, Space
+from .language.model import model_names
+from .notation import beta, gamma, over, times
+from .printing import text
+from .symbolic import ASSUMPTIONS, member
+from .vocabulary import Rule
+
+SHOWN_IN_PLACE = 6
+"""A parameter of at most this size is written out in steps; a longer one gets a name."""
+SHOWN_IN_RESULTS = 20
+
+
+class Notebook:
+    def __init__(self, model: Model) -> None:
+        self.taken = set(model_names([line.text for line in model.lines]))
+        self.taken |= {
+            str(s) for line in model.lines for s in line.distribution.density.free_symbols
+        }
+        self.taken |= {str(model.size), "i", "j"}
+        self.facts = Facts(model.conditions)
+        self.ranges: list[Basic] = []
+        self.definitions: dict[Any, Any] = {}
+        self._in_steps: dict[Expr, Expr] = {}
+        self._in_results: dict[Expr, Expr] = {}
+
+    def fresh(self, *names: str) -> str:
+        """The first of the names that is free, or else the first with a number."""
+        options = (*names, *(f"{names[0]}_{number}" for number in range(1, len(self.taken) + 2)))
+        name = next(option for option in options if option not in self.taken)
+        self.taken.add(name)
+        return name
+
+    def define(self, expression: Any, *names: str, **assumptions: bool) -> Any:
+        """A symbol for the expression: the same one each time."""
+        if expression not in self.definitions:
+            name = self.fresh(*names)
+            matrix = expression.is_Matrix
+            symbol = (
+                MatrixSymbol(name, *expression.shape) if matrix else Symbol(name, **assumptions)
+            )
+            self.definitions[expression] = symbol
+        return self.definitions[expression]
+
+    def note(self, *conditions: Any) -> None:
+        """Take conditions for granted from here on."""
+        self.facts = self.facts.given(*conditions)
+        self.ranges += conditions
+
+    def shorten(
+        self, distribution: Distribution, unknowns: Sequence[Expr], suffix: str
+    ) -> Distribution:
+        """The distribution with a symbol for each compound parameter.
+
+        Results then keep the parameters whole, as in (a + k)/(a + b + n), and cost little.
+        """
+        if distribution.family is None or distribution.truncated:
+            return distribution
+        pairs = zip(distribution.parameters, distribution.family.parameters, strict=True)
+        parameters = [
+            value
+            if value.is_Atom or value.has(*unknowns)
+            else self._short(value, parameter, suffix)
+            for value, parameter in pairs
+        ]
+        return member(distribution.family, distribution.variable, parameters)
+
+    def _short(self, value: Expr, parameter: Parameter, suffix: str) -> Expr:
+        known = next((s for s, meaning in self._in_steps.items() if meaning == value), None)
+        if known is not None:
+            return known
+        assumptions = ASSUMPTIONS[
+            Space.POSITIVE
+            if self.facts.positive(value) and not value.is_integer
+            else parameter.space
+        ]
+        if size(value) <= SHOWN_IN_PLACE:
+            symbol = Symbol(self.fresh(f"_{_letter(parameter)}"), **assumptions)
+            self._in_steps[symbol] = value
+        else:
+            names = (f"{_letter(parameter)}_{ending}" for ending in (suffix, "1", "2"))
+            symbol = self.define(value, *names, **assumptions)
+        if size(value) <= SHOWN_IN_RESULTS or value.is_number:
+            self._in_results[symbol] = value
+        if parameter.space is Space.PROBABILITY:
+            self.facts = self.facts.given(compare(1, Gt, symbol))
+        return symbol
+
+    def shown(self, expression: Any) -> Any:
+        """The expression as a step writes it."""
+        while (filled := fill(expression, self._in_steps)) is not expression:
+            expression = filled
+        return expression
+
+    def restored(self, expression: Any) -> Any:
+        """The expression as a result writes it: in the model's own names."""
+        while (filled := fill(expression, self._in_results)) is not expression:
+            expression = filled
+        return expression
+
+    def prove(
+        self,
+        subject: Expr | None,
+        start: Expr,
+        moves: Iterable[Move],
+        conditions: Iterable[Any] = (),
+    ) -> tuple[Proof, ...]:
+        """The chain from `start`, without moves that change nothing on the page.
+
+        There is none if no move is left, or if the conditions cannot hold.
+        """
+        needs = self.facts.remaining(map(self.restored, conditions))
+        if needs is None:
+            return ()
+        steps, left = [], self.shown(start)
+        for move in moves:
+            right = self.shown(move.form)
+            if _looks(right) != _looks(left):
+                where = tuple(Definition(d.symbol, self.shown(d.expression)) for d in move.where)
+                steps.append(Step(left, right, move.rule, move.relation, needs, where))
+                left = right
+        return (Proof(tuple(steps), subject),) if steps else ()
+
+    def quantity(self, key: str, subject: Expr, cases: Sequence[Case], of: str = "") -> Quantity:
+        """The quantity whose cases these are. Without any, it has no closed form."""
+        restored = [
+            Case(
+                tuple(map(self.restored, case.conditions)),
+                None if case.value is None else tidy(self.restored(case.value)),
+                case.absent,
+            )
+            for case in cases
+        ]
+        usual, *others = possible(restored, self.facts) or (Case(()),)
+        return Quantity(
+            key, subject, usual.value, usual.conditions, usual.absent, tuple(others), of
+        )
+
+    def law(self, subject: Expr, distribution: Distribution) -> Law:
+        return Law(subject, self.restored_distribution(distribution))
+
+    def restored_distribution(self, distribution: Distribution) -> Distribution:
+        restore = self.restored
+        return replace(
+            distribution,
+            kernel=restore(distribution.kernel),
+            normaliser=restore(distribution.normaliser),
+            support=distribution.support and tuple(map(restore, distribution.support)),
+            parameters=tuple(map(restore, distribution.parameters)),
+            components=tuple(
+                (restore(weight), self.restored_distribution(part))
+                for weight, part in distribution.components
+            ),
+        )
+
+
+def _looks(expression: Expr) -> str:
+    return text(expression).replace(" ", "")
+
+
+def _letter(parameter: Parameter) -> str:
+    """A name of one letter, Latin or Greek."""
+    names = (parameter.name, *parameter.aliases)
+    letters = [name for name in names if len(name) == 1] + [n for n in names if n in greeks]
+    return letters[0] if letters else parameter.name[0]
+
+
+def worked(area: Area) -> list[Move]:
+    """An area's moves, on to its simplified value."""
+    assert area.value is not None
+    moves, last = list(area.moves), area.moves[-1].form
+    cancels = last.has(*SPECIAL) and not area.value.has(*SPECIAL)
+    if cancels and last.has(beta) and len(last.atoms(beta)) <= 2 and not _trivial(area):
+        factors = area.unsettled.as_powers_dict()
+        betas = sorted((f for f in factors if isinstance(f, beta)), key=lambda f: -factors[f])
+        if all(abs(factors[f]) == 1 for f in betas):
+            rest = area.unsettled.xreplace(dict.fromkeys(betas, 1))
+            moves.append(
+                Move(Rule.BETA_GAMMA, times(rest, *(_gammas(f, factors[f]) for f in betas)))
+            )
+    return [
+        *moves,
+        Move(Rule.RECURRENCE if cancels and not _trivial(area) else Rule.SIMPLIFY, area.value),
+    ]
+
+
+def _trivial(area: Area) -> bool:
+    return not area.unsettled.has(*SPECIAL)
+
+
+def _gammas(function: Any, exponent: int) -> Expr:
+    a, b = function.args
+    parts = times(gamma(a), gamma(b)), gamma(a + b)
+    return over(*(parts if exponent > 0 else reversed(parts)))

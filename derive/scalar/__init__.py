@@ -1,0 +1,1 @@
+"""Models whose unknowns are numbers."""
