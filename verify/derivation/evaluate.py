@@ -20,6 +20,7 @@ from .work import Work
 
 Values = dict[Basic, Real]
 Compiled = Callable[[Values], Real]
+Built = tuple[Compiled, frozenset[Basic]]
 
 GUARD = 20
 """The digits carried beyond those wanted."""
@@ -156,14 +157,14 @@ class Evaluator:
             previous = value
         raise NoConvergence("too many digits cancel in the closed form")
 
-    def _build(self, node: Any, variables: frozenset[Basic]) -> tuple[Compiled, frozenset[Basic]]:
+    def _build(self, node: Any, variables: frozenset[Basic]) -> Built:
         """The node's function, and which of the variables it reads."""
         if node in variables:
             return operator.itemgetter(node), frozenset((node,))
         if node in self._definitions:
             return self._compile(self._definitions[node], variables)
         if node.is_Atom and node.is_number:
-            return _remembered(lambda _: real(node._to_mpmath(mp.prec, False)), ()), frozenset()
+            return _remembered(lambda _: real(node._to_mpmath(mp.prec, False))), frozenset()
         if isinstance(node, Sum | Product | Extreme | Integral):
             compiled, used = self._fold(node, variables)
         elif isinstance(node, Indexed):
@@ -174,11 +175,10 @@ class Evaluator:
             return (lambda values: mp.convert(column[int(index(values)) - 1])), used
         else:
             compiled, used = self._apply(node, variables)
-        return (
-            compiled if used and used == variables else _remembered(compiled, tuple(used))
-        ), used
+        lasting = not used or (len(used) == 1 and used != variables)
+        return _remembered(compiled, *used) if lasting else compiled, used
 
-    def _apply(self, node: Any, variables: frozenset[Basic]) -> tuple[Compiled, frozenset[Basic]]:
+    def _apply(self, node: Any, variables: frozenset[Basic]) -> Built:
         if isinstance(node, MatrixBase):
             rows, columns = node.shape
             arguments = list(node)
@@ -192,6 +192,8 @@ class Evaluator:
         else:
             raise NoConvergence(f"{type(node).__name__} has no numerical value")
         built = [self._compile(argument, variables) for argument in arguments]
+        if operation in (_total, _product) and node.is_commutative and len(built) > 2:
+            built = _grouped(operation, built, variables)
         parts, used = [part for part, _ in built], frozenset().union(*(u for _, u in built))
         if len(parts) == 2:
             first, second = parts
@@ -202,7 +204,7 @@ class Evaluator:
             return (lambda values: operation(first(values), second(values))), used
         return (lambda values: operation(*[part(values) for part in parts])), used
 
-    def _fold(self, node: Any, variables: frozenset[Basic]) -> tuple[Compiled, frozenset[Basic]]:
+    def _fold(self, node: Any, variables: frozenset[Basic]) -> Built:
         """An integral, or a sum, product or extreme over an index."""
         if isinstance(node, Extreme):
             kind, body, index, lo, hi = str(node.args[0]), *node.args[1:3], 1, node.args[3]
@@ -231,15 +233,30 @@ class Evaluator:
         return fold, used
 
 
-def _remembered(compiled: Compiled, variables: tuple[Basic, ...]) -> Compiled:
-    """Reuse the last value while the variables stay as they were and its precision suffices."""
-    point: list[Real] | None = None
-    precision, value = 0, None
+def _grouped(
+    operation: Callable[..., Real], built: list[Built], variables: frozenset[Basic]
+) -> list[Built]:
+    """Gather the terms or factors that read the same variables, so that they are combined once."""
+    groups: dict[frozenset[Basic], list[Compiled]] = {}
+    for part, used in built:
+        groups.setdefault(used, []).append(part)
+    gathered: list[Built] = []
+    for used, parts in groups.items():
+        if len(parts) > 1 and len(used) < 2 and used != variables:
+            whole = _remembered(lambda v, parts=parts: operation(*[p(v) for p in parts]), *used)
+            parts = [whole]
+        gathered += [(part, used) for part in parts]
+    return gathered
+
+
+def _remembered(compiled: Compiled, variable: Basic | None = None) -> Compiled:
+    """Reuse the last value while its one variable stays as it was and its precision suffices."""
+    point, precision, value = None, 0, None
 
     def remembered(values: Values) -> Real:
         nonlocal point, precision, value
-        here = [values[variable] for variable in variables] if variables else []
-        if here != point or precision < mp.prec:
+        here = None if variable is None else values[variable]
+        if here is not point or precision < mp.prec:
             value, point, precision = compiled(values), here, mp.prec
         return value
 

@@ -9,14 +9,13 @@ from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
-from ...derive import parse_number
+from ...derive import model_names, parse_number
 from ...derive.derivation import Number
 from ...derive.errors import InputError
 
 LARGEST_FILE = 100 * 2**20
 _HEADING_WITHIN = 50
 _DELIMITERS = ",;\t|"
-_NAME = re.compile(r"\b[^\W\d]\w*\b(?!\s*[(=])")
 _PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{1,30}))?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"),
@@ -31,10 +30,8 @@ def read_columns(
     path: Path, lines: Sequence[str], encoding: str = "utf-8", mark: str | None = None
 ) -> dict[str, list[Number]]:
     """The columns that a model's `lines` name."""
-    *priors, observed = (unicodedata.normalize("NFKC", line) for line in lines)
-    unknowns = {name for line in priors for name in _NAME.findall(line)[:1]}
-    used = _NAME.findall(" ".join([observed, *priors]))
-    names = [name for name in dict.fromkeys(used) if name not in unknowns and name != "i"]
+    unknowns = {model_names([line])[0] for line in lines[:-1]}
+    names = [name for name in model_names([*lines[-1:], *lines[:-1]]) if name not in unknowns]
     return read_table(path, names, encoding, mark)
 
 
