@@ -107,7 +107,7 @@ def powers(product: Expr) -> dict[Expr, Expr]:
     found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
 
     def add(factor: Any, exponent: Any) -> None:
-        if factor.is_Mul and (exponent.is_Integer or all(f.is_positive for f in factor.args)):
+        if factor.is_Mul and (exponent.is_Integer or sum(not f.is_positive for f in factor.args) <= 1):
             for part in factor.args:
                 add(part, exponent)
         elif isinstance(factor, exp):
@@ -127,7 +127,12 @@ def powers(product: Expr) -> dict[Expr, Expr]:
 
 def merge(product: Expr, limit: int = LARGEST_WORKING_NUMBER) -> Expr:
     """The product with each base once: `b^a b^(1-a)` is `b`."""
-    return Mul(*(power(base, exponent, limit) for base, exponent in powers(product).items()))
+    factors = []
+    for base, exponent in powers(product).items():
+        # The 2 of 2^(1 - n/2) cancels against a coefficient.
+        whole = exponent.as_coeff_Add()[0] // 1 if base == 2 and exponent.is_Add else S.Zero
+        factors += [power(base, whole, limit), power(base, exponent - whole, limit)]
+    return Mul(*factors)
 
 
 def as_gammas(function: Any) -> list[tuple[Expr, int]]:
@@ -203,6 +208,10 @@ def settle(expression: Expr) -> Expr:
         if base.is_Add and base.has(*SPECIAL, Power, betainc, lowergamma)
     }
     expression = fill(expression, inner)
+    if expression.is_Mul and any(f.is_Add and f.has(exp, *SPECIAL) for f in expression.args):
+        opened = settle(distribute(expression))
+        if not opened.has(exp, *SPECIAL):
+            return factorise(opened)
     reduced = merge(_work_out(_recur(expression)))
     if bits(reduced) > max(LONGEST_NUMBER, bits(expression)):
         return merge(expression, LONGEST_NUMBER // 4)
@@ -224,13 +233,21 @@ def tidy(expression: Expr) -> Expr:
     if expression.is_Add and any(p.exp == 2 and p.base.is_Add for p in expression.atoms(Pow)):
         return Add(*map(tidy, expression.args))
     if not expression.is_Add:
-        parts = (factor.as_base_exp() for factor in Mul.make_args(expression))
-        factored = Mul(
-            *(factorise(b) ** e if b.is_Add and e.is_Integer else b**e for b, e in parts)
-        )
+        factored = Mul(*(part for factor in Mul.make_args(expression) for part in _tidied(factor)))
         return factored if size(factored) <= size(expression) else expression
     factored = factorise(expression)
     return factored if size(factored) <= size(expression) else expression
+
+
+def _tidied(factor: Any) -> tuple[Expr, ...]:
+    """A factor as a number, and a power of a sum without fractions or of its factors."""
+    base, exponent = factor.as_base_exp()
+    if not base.is_Add:
+        return (factor,)
+    if not exponent.is_Integer:
+        return (tidy(base) ** exponent,)
+    content, primitive = tidy(base).as_content_primitive()
+    return content**exponent, primitive**exponent
 
 
 def _opaque(node: Any, names: dict[Expr, Expr]) -> Expr:

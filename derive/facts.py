@@ -49,6 +49,19 @@ class Facts:
     def at_most(self, low: Expr, high: Expr) -> bool:
         return low == high or -1 not in self.signs(high - low)
 
+    def oriented(self, product: Expr) -> Expr:
+        """The product with the sign taken out of each sum that is known to be negative."""
+        sign, factors = 1, []
+        for factor in Mul.make_args(product) if product.is_Mul or product.is_Pow else ():
+            base, exponent = factor.as_base_exp()
+            if base.is_Add and exponent.is_Integer and 1 not in self.signs(base):
+                sign, factor = sign * (-1) ** (exponent % 2), (-base) ** exponent
+            factors.append(factor)
+        return Mul(sign, *factors) if factors else product
+
+    def factorise(self, expression: Expr) -> Expr:
+        return self.oriented(factorise(expression))
+
     def larger(self, a: Expr, b: Expr) -> Expr:
         return b if self.at_most(a, b) else a if self.at_most(b, a) else Max(a, b, evaluate=False)
 

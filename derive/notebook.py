@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sympy import Basic, Expr, Gt, MatrixSymbol, Symbol
+from sympy import Add, Basic, Expr, Gt, MatrixSymbol, Symbol
 from sympy.core.alphabets import greeks
 
 from .algebra import SPECIAL, fill, size, tidy
@@ -14,7 +14,7 @@ from .derivation import Case, Definition, Distribution, Law, Model, Proof, Quant
 from .facts import Facts, compare
 from .families.family import Parameter, Space
 from .language.model import model_names
-from .notation import beta, gamma, over, times
+from .notation import beta, flatten, gamma, over, times
 from .printing import text
 from .symbolic import ASSUMPTIONS, member
 from .vocabulary import Rule
@@ -71,12 +71,18 @@ class Notebook:
             return distribution
         pairs = zip(distribution.parameters, distribution.family.parameters, strict=True)
         parameters = [
-            value
+            self._around(value, unknowns)
             if value.is_Atom or value.has(*unknowns)
             else self._short(value, parameter, suffix)
             for value, parameter in pairs
         ]
         return member(distribution.family, distribution.variable, parameters)
+
+    def _around(self, value: Expr, unknowns: Sequence[Expr]) -> Expr:
+        """A parameter such as v/(kappa + n), with a symbol for each sum beside the unknown."""
+        sums = (s for s in value.atoms(Add) if not s.has(*unknowns) and self.facts.positive(s))
+        spec = Parameter("c", Space.POSITIVE)
+        return fill(value, {s: self._short(s, spec, "n") for s in sorted(sums, key=str)})
 
     def _short(self, value: Expr, parameter: Parameter, suffix: str) -> Expr:
         known = next((s for s, meaning in self._in_steps.items() if meaning == value), None)
@@ -149,11 +155,14 @@ class Notebook:
             key, subject, usual.value, usual.conditions, usual.absent, tuple(others), of
         )
 
-    def law(self, subject: Expr, distribution: Distribution) -> Law:
-        return Law(subject, self.restored_distribution(distribution))
+    def law(self, subject: Expr, distribution: Distribution, brief: bool = False) -> Law:
+        """With `brief`, long parameters keep their names, as they do in steps."""
+        return Law(subject, self.restored_distribution(distribution, brief))
 
-    def restored_distribution(self, distribution: Distribution) -> Distribution:
-        restore = self.restored
+    def restored_distribution(
+        self, distribution: Distribution, brief: bool = False
+    ) -> Distribution:
+        restore = self.shown if brief else self.restored
         return replace(
             distribution,
             kernel=restore(distribution.kernel),
@@ -161,7 +170,7 @@ class Notebook:
             support=distribution.support and tuple(map(restore, distribution.support)),
             parameters=tuple(map(restore, distribution.parameters)),
             components=tuple(
-                (restore(weight), self.restored_distribution(part))
+                (restore(weight), self.restored_distribution(part, brief))
                 for weight, part in distribution.components
             ),
         )
@@ -182,6 +191,8 @@ def worked(area: Area) -> list[Move]:
     """An area's moves, on to its simplified value."""
     assert area.value is not None
     moves, last = list(area.moves), area.moves[-1].form
+    if flatten(last) == area.value:
+        return [*moves[:-1], replace(moves[-1], form=area.value)]
     cancels = last.has(*SPECIAL) and not area.value.has(*SPECIAL)
     if cancels and last.has(beta) and len(last.atoms(beta)) <= 2 and not _trivial(area):
         factors = area.unsettled.as_powers_dict()

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Add, Derivative, Expr, Gt, Integral, Product, S, Sum, Symbol
+from sympy import Add, Derivative, Expr, Gt, Integral, Mul, Product, S, Sum
 
-from .algebra import factorise, settle, tidy
+from .algebra import settle, tidy
 from .calculus.integration import Move, integrate
 from .calculus.kernels import collect
 from .calculus.maxima import derivative, maximise
-from .calculus.polynomials import coefficients
+from .calculus.polynomials import linear_in
 from .calculus.rewrites import centre_of
 from .calculus.spans import Span
 from .derivation import Case, Distribution, Marginal, Proof, Quantity
-from .facts import compare
+from .facts import NEGATIVE, Facts, compare
 from .notation import ArgMax, Power, flatten, label, over, plus, times
 from .notebook import Notebook, worked
 from .symbolic import pdf
@@ -155,7 +155,7 @@ class Summary:
             return missing(second.absent) if second.absent else Finding()
         conditions = self.facts.remaining((*mean.conditions, *second.conditions)) or ()
         plain = second.value - mean.value**2
-        value = factorise(plain) if plain.is_rational_function() else tidy(plain)
+        value = self.facts.factorise(plain) if plain.is_rational_function() else tidy(plain)
         square = Power(mean.value, 2) if mean.value != 0 else S.Zero
         moves = [
             Move(Rule.MOMENTS, plus(second.value, times(-1, square) if square else 0)),
@@ -219,7 +219,7 @@ def highest(
     if peak.slope is not None and peak.logarithm:
         moves = [
             Move(Rule.DIFFERENTIATE, peak.slope),
-            Move(Rule.SIMPLIFY, _one_fraction(peak.slope, x)),
+            Move(Rule.SIMPLIFY, _one_fraction(peak.slope, span, facts)),
         ]
         proofs += book.prove(None, Derivative(peak.logarithm, x), moves, provided)
     for case in peak.cases:
@@ -244,12 +244,16 @@ def highest(
     return Finding(peak.cases, proofs)
 
 
-def _one_fraction(slope: Expr, x: Symbol) -> Expr:
-    """The slope over one denominator, with the numerator in powers of the variable."""
-    top, bottom = factorise(slope).as_numer_denom()
-    line = coefficients(top, x)
-    if not line or len(line) != 2 or not top.is_Add:
-        return factorise(slope)
-    rising = line[1] if not line[1].could_extract_minus_sign() else None
-    term = times(rising, x) if rising is not None else times(-1, -line[1], x)
+def _one_fraction(slope: Expr, span: Span, facts: Facts) -> Expr:
+    """The slope over one positive denominator, with the numerator in powers of the variable."""
+    x = span.symbol
+    if not slope.is_Add:
+        return slope
+    factored = facts.without(x).given(*span.conditions).factorise(slope)
+    top, bottom = factored.as_numer_denom()
+    line = linear_in(top, x)
+    if not line or not top.is_Add:
+        return factored
+    falling = facts.signs(line[1]) == NEGATIVE or line[1].could_extract_minus_sign()
+    term = Mul(-1, -line[1], x) if falling else line[1] * x
     return over(plus(line[0], term), bottom)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Add, Expr, Le, Lt, Mul, S
 
-from .algebra import factorise, merge, settle, tidy
+from .algebra import factorise, merge, settle, size, tidy
 from .calculus.integration import Area, Move, integrate
 from .calculus.kernels import collect
 from .calculus.matching import match
@@ -37,6 +37,8 @@ class Update:
     evidence_proofs: tuple[Proof, ...] = ()
     posterior_proofs: tuple[Proof, ...] = ()
     failure: Absence | None = None
+    parts: tuple[tuple[Expr, "Update"], ...] = ()
+    """For a mixture, each prior weight with the update of its part."""
 
 
 def narrowed(span: Span, data: Likelihood, facts: Facts) -> Span | None:
@@ -53,16 +55,17 @@ def narrowed(span: Span, data: Likelihood, facts: Facts) -> Span | None:
 def normalised(function: Expr, span: Span, facts: Facts, prefer: Family | None) -> Distribution:
     """The distribution that is proportional to the function, by name if it has one."""
     facts = facts.without(span.symbol)
-    kernel = collect(function, span, facts).squared()
+    plain = collect(function, span, facts)
+    kernel = plain.squared()
     if found := match(kernel, facts, prefer):
         return found.distribution
     found = match(kernel, facts, prefer, partial=True)
     whole = found and not found.conditions and found.distribution
     bare = whole or Distribution(
-        span.symbol, kernel.shape, S.One, (span.low, span.high), discrete=span.discrete
+        span.symbol, min(kernel.shape, plain.shape, key=size), S.One, (span.low, span.high), discrete=span.discrete
     )
     area = integrate(bare.kernel, span, facts, prefer).value
-    return replace(bare, normaliser=span.total(bare.kernel) if area is None else area)
+    return replace(bare, normaliser=span.normaliser(bare.kernel) if area is None else area)
 
 
 def update(
@@ -174,7 +177,7 @@ def _mixed(
     if any(part.evidence.value is None for _, part in parts):
         kernel = prior.kernel * data.function
         whole = Distribution(
-            span.symbol, kernel, span.total(kernel), (span.low, span.high), discrete=span.discrete
+            span.symbol, kernel, span.normaliser(kernel), (span.low, span.high), discrete=span.discrete
         )
         return Update((span,), Area(), (whole,), (whole,))
     shares = [settle(weight * part.evidence.value) for weight, part in parts]
@@ -212,5 +215,4 @@ def _mixed(
         )
     area = Area(total, (Move(Rule.SIMPLIFY, total),))
     return Update(
-        (Span.of(full),), area, (full,), (short,), conditions, inner + evidence, posterior
-    )
+        (Span.of(full),), area, (full,), (short,), conditions, inner + evidence, posterior, parts=tuple(parts))

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-from sympy import Add, Dummy, Expr, Gt, Lt, Mul, Poly, S, exp, log
+from sympy import Add, Dummy, Expr, Gt, Integral, Lt, Mul, Piecewise, Poly, Product, S, Sum, exp, log
 
 from ..algebra import LARGEST_FACTORIAL, distribute, factorise, fill, merge, power, settle, tidy
 from ..derivation import Definition
@@ -65,7 +65,7 @@ def integrate(function: Expr, span: Span, facts: Facts, prefer: Family | None = 
     area = _total(function, span, facts, prefer, DEEPEST_REWRITE)
     if area is None:
         return Area(diverges=diverges(collect(function, span, facts).shape, span, facts))
-    value = tidy(settle(area.moves[-1].form))
+    value = facts.oriented(tidy(settle(area.moves[-1].form)))
     return replace(area, value=value, conditions=facts.remaining(area.conditions) or ())
 
 
@@ -76,6 +76,8 @@ def _total(
     if function == 0:
         return Area(moves=(Move(Rule.SIMPLIFY, S.Zero),))
     plain = collect(function, span, facts)
+    if plain.shape.has(Integral, Sum, Product, Piecewise):
+        return None
     kernel = plain.squared()
     moves = [Move(Rule.COLLECT, times(plain.constant, span.total(plain.shape)))]
     if kernel != plain:

@@ -12,7 +12,7 @@ from typing import Any
 
 from sympy import Abs, Expr, Gt, Le, Mul, S, log
 
-from ..algebra import factorise, fill, merge, power, tidy, unlog
+from ..algebra import distribute, factorise, fill, merge, power, tidy, unlog
 from ..derivation import Distribution
 from ..facts import NEGATIVE, Facts, compare
 from ..families import FAMILIES
@@ -112,7 +112,9 @@ def _features(kernel: Kernel, facts: Facts) -> tuple[Features, Expr]:
         if polynomial := coefficients(base, x):
             *rest, lead = polynomial
             side = -1 if facts.signs(lead) == NEGATIVE else 1
-            found["polynomial", len(rest), side].append((*(c / lead for c in rest), exponent))
+            found["polynomial", len(rest), side].append(
+                (*(distribute(c / lead) for c in rest), exponent)
+            )
             scale *= power(side * lead, exponent)
         else:
             found["base", _blank(base, x)].append((exponent,))

@@ -43,15 +43,28 @@ def maximise(function: Expr, span: Span, facts: Facts) -> Peak:
     if logarithm.has(Abs):
         return Peak(_kink(kernel, facts))
     slope = derivative(logarithm, x)
-    numerator = _signed(factorise(slope), x, facts.given(*span.conditions))
+    inside = facts.given(*span.conditions)
+    # Multiplied out, a base such as 1 + (x - m)^2 would no longer show that it is positive.
+    curved = [
+        b for b, _ in kernel.powers if b.is_Add and not linear_in(b, x) and inside.positive(b)
+    ]
+    names = {base: Dummy(positive=True) for base in curved}
+    numerator = _signed(factorise(slope.xreplace(names)), x, inside)
+    if numerator.has(*names.values()):
+        back = numerator.xreplace({name: base for base, name in names.items()})
+        numerator = _signed(factorise(back), x, inside)
     cases = _crossing(numerator, kernel, facts)
     return Peak(possible(cases, facts), logarithm, slope)
 
 
 def derivative(total: Expr, x: Expr) -> Expr:
     """Term by term, keeping each term's coefficient whole: `(a - 1)/x - (b - 1)/(1 - x)`."""
-    parts = (term.as_independent(x, as_Add=False) for term in Add.make_args(total))
-    return Add(*(Mul(coefficient, term.diff(x)) for coefficient, term in parts))
+    slopes = []
+    for term in Add.make_args(total):
+        factors = Mul.make_args(term)
+        moving = Mul(*(factor for factor in factors if factor.has(x)))
+        slopes.append(Mul(*(factor for factor in factors if not factor.has(x)), moving.diff(x)))
+    return Add(*slopes)
 
 
 def possible(cases: list[Case] | tuple[Case, ...], facts: Facts) -> tuple[Case, ...]:
@@ -113,7 +126,10 @@ def _straighten(numerator: Expr, span: Span, u: Dummy, facts: Facts) -> Any:
     if found and len(found) <= 3 and not (len(found) == 3 and found[1] == 0 and span.low == 0):
         return found, span.low, span.high, lambda root: root
     for node in sorted(numerator.atoms(Pow, log, exp), key=str):
-        found = coefficients(numerator.xreplace({node: u}), u) if node.has(x) else None
+        straight = numerator.xreplace({node: u})
+        if isinstance(node, exp) and facts.positive(-node.args[0].diff(x)):
+            straight, node = distribute(numerator.xreplace({node: 1 / u}) * u), 1 / node
+        found = coefficients(straight, u) if node.has(x) else None
         if not found or len(found) != 2 or any(c.has(x) for c in found):
             continue
         if node == log(x):

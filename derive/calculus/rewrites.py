@@ -142,7 +142,7 @@ def _change_of_variable(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
         ends = [
             _at_end(term, x, end, high, rising) for high, end in enumerate((span.low, span.high))
         ]
-        old = invert(u)
+        old = distribute(invert(u))
         jacobian = old.diff(u) * (1 if rising else -1)
         yield _moved(kernel, Span(u, *(ends if rising else ends[::-1])), old, jacobian, term)
 

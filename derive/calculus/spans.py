@@ -1,9 +1,9 @@
 """A variable and the range that it runs over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sympy import Expr, Integral, Le, Lt, Sum
+from sympy import Expr, Integral, Le, Lt, Sum, Symbol
 
 from ..derivation import Distribution
 from ..facts import compare
@@ -29,6 +29,13 @@ class Span:
         return tuple(
             compare(a, relation, b) for a, b in pairs if not (a.is_infinite or b.is_infinite)
         )
+
+    def normaliser(self, function: Expr) -> Expr:
+        """The total in a variable of its own, so that it stays a constant beside the function."""
+        taken = {str(symbol) for symbol in self.total(function).atoms(Symbol)}
+        name = next(name for name in (*"tuwz", *(f"t_{j}" for j in range(99))) if name not in taken)
+        own = replace(self, symbol=Symbol(name, **self.symbol.assumptions0))
+        return own.total(function.xreplace({self.symbol: own.symbol}))
 
     def total(self, function: Expr) -> Expr:
         """The integral or the sum over the range, unevaluated."""

@@ -97,7 +97,7 @@ class _Limit:
             return _Leading(Abs(inner.scale), *list(vars(inner).values())[1:])
         if inner and isinstance(node, log) and inner.rate == 0 and inner.order != 0:
             return _Leading(-inner.order, logs=S.One)
-        there = node.xreplace({_T: S.Zero})
+        there = node.xreplace({_T: S.Zero}) if inner else S.NaN
         if there.is_finite and there.is_nonzero:
             return _Leading(there)
         raise _UnclearError

@@ -87,7 +87,7 @@ class Builder:
                 return whole
             span = Span(x, *cut, family.discrete)
             area = integrate(whole.kernel, span, facts, family).value
-            normaliser = span.total(whole.kernel) if area is None else area
+            normaliser = span.normaliser(whole.kernel) if area is None else area
             return replace(whole, normaliser=normaliser, support=cut, truncated=True)
 
         return cut[0], family.discrete, build
@@ -109,7 +109,7 @@ class Builder:
             return Distribution(span.symbol, kernel, S.One, ends, proper=False)
         for condition in area.conditions:
             self.domains.require(condition, f"the density needs {text(condition)}")
-        normaliser = span.total(kernel) if area.value is None else area.value
+        normaliser = span.normaliser(kernel) if area.value is None else area.value
         return Distribution(span.symbol, kernel, normaliser, ends)
 
     def _mixed(self, source: Mixed) -> tuple[Expr | None, bool, Callable[[Any], Distribution]]:

@@ -97,6 +97,15 @@ class Printer(ABC):
         return self.other(node)
 
     def _sum(self, node: Any) -> Printed:
+        if (
+            type(node) is Add
+            and len(denominators := {t.as_coeff_Mul()[0].q for t in node.args}) == 1
+        ):
+            (common,) = denominators
+            factors = (factor for term in node.args for factor in Mul.make_args(term))
+            plain = all(_reciprocal(factor) is None for factor in factors)
+            if common > 1 and plain and not all(map(is_negative, node.args)):
+                return self.fraction([node * common], [S(common)])
         first, *rest = terms(node)
         shown = self.show(first)
         for term in rest:
@@ -107,7 +116,7 @@ class Printer(ABC):
 
     def _quotient(self, node: Any) -> Printed:
         top, bottom = [], []
-        for factor in Mul.make_args(node):
+        for factor in _unrationalised(list(Mul.make_args(node))):
             if factor.is_Rational:
                 top += [S(factor.p)] * (factor.p != 1)
                 bottom += [S(factor.q)] * (factor.q != 1)
@@ -184,8 +193,22 @@ def _reciprocal(factor: Any) -> Any:
     return base if exponent == -1 else Power(base, -exponent)
 
 
+def _unrationalised(factors: list[Any]) -> list[Any]:
+    """SymPy writes 1/sqrt(2) as sqrt(2)/2, and a textbook does not."""
+    for place, factor in enumerate(factors):
+        root = factor.is_Pow and factor.exp == S.Half and factor.base.is_Integer
+        if root and factors[0].is_Rational and factors[0].q % factor.base == 0:
+            factors[0], factors[place] = factors[0] * factor.base, Power(factor.base, -S.Half)
+    return factors
+
+
 def _rooted(factors: list[Any]) -> list[Any]:
-    """The factors in order, with their square roots under one sign."""
+    """The factors in order, with their square roots under one sign, and 2 and pi under one power."""
+    pies = [f for f in factors if isinstance(f, Pow | Power) and f.args[0] is S.Pi]
+    twos = [f for f in factors if pies and f.args == (2, pies[0].args[1]) and f.args[1] != S.Half]
+    if twos:
+        factors = [f for f in factors if f not in (pies[0], twos[0])]
+        factors.append(Power(2 * S.Pi, pies[0].args[1]))
     roots = [f for f in factors if isinstance(f, Pow | Power) and f.args[1] == S.Half]
     rest = sorted((factor for factor in factors if factor not in roots), key=factor_key)
     if not roots:

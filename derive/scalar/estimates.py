@@ -192,7 +192,7 @@ def expectation(study: "ScalarStudy") -> Content:
         cases = missing(absent).cases
     elif exact.value is not None and plug_in.value is not None:
         error, conditions = plug_in.value - exact.value, exact.conditions + plug_in.conditions
-        error = factorise(error) if error.is_rational_function() else error
+        error = tidy(error)
         cases = (Case(conditions, error),)
         start = plus(plug_in.value, times(-1, exact.value) if exact.value else 0)
         yield from book.prove(subject, start, [Move(Rule.PLUG_IN, error)], conditions)

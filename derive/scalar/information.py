@@ -18,7 +18,7 @@ from sympy import (
     sqrt,
 )
 
-from ..algebra import factorise, fill, merge, power, settle, tidy
+from ..algebra import factorise, fill, merge, power, powers, settle, tidy
 from ..calculus.integration import Move, integrate
 from ..calculus.kernels import collect
 from ..calculus.maxima import derivative
@@ -64,7 +64,7 @@ def fisher(study: "ScalarStudy") -> Content:
     )
     if density.has(Integral, Sum) or any(node.has(*unknowns) for node in density.atoms(Abs)):
         return
-    entries = {}
+    entries, facts = {}, book.facts
     for j, first in enumerate(spans):
         for second in spans[: j + 1]:
             curvature = _curvature(density, first, second, book.facts)
@@ -73,7 +73,7 @@ def fisher(study: "ScalarStudy") -> Content:
                 area = integrate(curvature * density, data, book.facts, observed.family)
                 if area.value is None or area.conditions:
                     return
-                value = factorise(area.value)
+                value = facts.factorise(area.value)
             entries[first, second] = entries[second, first] = value
             if first is second:
                 yield from book.prove(
@@ -87,11 +87,11 @@ def fisher(study: "ScalarStudy") -> Content:
                     subject, data.total(times(curvature, shown)), [Move(Rule.EXPECTATION, value)]
                 )
     matrix = ImmutableMatrix([[entries[a, b] for b in spans] for a in spans])
-    determinant = factorise(matrix.det(method="berkowitz"))
+    determinant = facts.factorise(matrix.det(method="berkowitz"))
     yield book.quantity(
         "fisher", subjects["fisher"], [Case((), matrix if len(spans) > 1 else matrix[0])], of
     )
-    root = power(determinant, S.Half)
+    root = Mul(*(power(base, exponent / 2) for base, exponent in powers(determinant).items()))
     yield book.quantity("jeffreys", subjects["jeffreys"], [Case((), root)], of)
     if len(spans) == 1 and determinant != 0:
         yield book.law(label("jeffreys-prior", *unknowns), _jeffreys(root, spans[0], book.facts))
@@ -119,18 +119,12 @@ def laplace(study: "ScalarStudy") -> Content:
         study.data and all(prior.proper for prior in study.priors)
     )
     kinked = any(node.has(*study.unknowns) for node in joint.atoms(Abs))
-    ends = [
-        (book.restored(f.value) in (s.low, s.high) or f.absent)
-        for f, s in zip(best, spans, strict=True)
-        if f.cases and (f.absent or f.value is not None)
-    ]
-    if (
-        any(ends)
-        or any(finding.value is None for finding in best)
-        or joint.has(Product, Integral)
-        or kinked
-    ):
-        cases = [Case((), absent=Absence.NOT_INTERIOR)] if any(ends) else []
+    off = any(
+        f.absent or (f.value is not None and book.restored(f.value) in (span.low, span.high))
+        for f, span in zip(best, spans, strict=True)
+    )
+    if off or kinked or joint.has(Product, Integral) or any(f.value is None for f in best):
+        cases = [Case((), absent=Absence.NOT_INTERIOR)] if off else []
         yield from (book.quantity(key, label(key), cases, of) for key, of in keys)
         return
     mode = {span.symbol: finding.value for span, finding in zip(spans, best, strict=True)}
@@ -153,26 +147,22 @@ def laplace(study: "ScalarStudy") -> Content:
             yield from book.prove(
                 None, start, [Move(Rule.DIFFERENTIATE, curvatures[0][0])], conditions
             )
-            at_mode = held_at(curvatures[0][0], mode)
+            there = plus(*(fill(term, mode) for term in Add.make_args(curvatures[0][0])))
             yield from book.prove(
                 label("laplace-variance"),
-                over(1, at_mode),
+                over(1, there),
                 [Move(Rule.PLUG_IN, variance)],
                 conditions,
             )
         if book.facts.remaining(map(book.restored, conditions)) is not None:
             normal = member(find("Normal")[0], span.symbol, values[-2:])
             yield book.law(label("laplace", span.symbol), normal)
-    height = settle(fill(joint, {x: book.restored(value) for x, value in mode.items()}))
+    at_mode = powers(fill(joint, {x: book.restored(value) for x, value in mode.items()}))
+    height = settle(Mul(*(power(tidy(base), exponent) for base, exponent in at_mode.items())))
     values.append(merge(height * sqrt((2 * pi) ** len(spans) / book.restored(determinant))))
     for (key, of), value in zip(keys, values, strict=False):
         cases = [Case(conditions, tidy(value))]
         yield book.quantity(key, label(key), [*cases, *_otherwise(conditions)], of)
-
-
-def held_at(curvature: Expr, mode: dict[Expr, Any]) -> Expr:
-    """The curvature's terms at the mode, each on its own."""
-    return plus(*(fill(term, mode) for term in Add.make_args(curvature)))
 
 
 def _otherwise(conditions: tuple[Any, ...]) -> list[Case]:

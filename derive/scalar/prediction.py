@@ -13,6 +13,7 @@ from ..calculus.matching import match
 from ..calculus.spans import Span
 from ..derivation import Distribution, Proof
 from ..families import find
+from ..language.distributions import mixture
 from ..likelihood import Likelihood, of_one
 from ..notation import label, over, times
 from ..study import Content
@@ -96,7 +97,11 @@ def _predictive(
                 end = end.xreplace({span.symbol: span.high if rising == bool(high) else span.low})
         ends.append(fill(end, new))
     span = Span(data.observed, *ends, observed.discrete)
-    law = _named(result.evidence.unsettled, span, study, observed)
+    if result.parts:
+        parts = [(w, _named(part.evidence.unsettled, span, study, observed)) for w, part in result.parts]
+        law = mixture(parts, book.facts)
+    else:
+        law = _named(result.evidence.unsettled, span, study, observed)
     proofs = list(result.evidence_proofs)
     if law.family and proofs:
         *steps, last = proofs[-1].steps
@@ -109,7 +114,7 @@ def _predictive(
 
 
 def _named(density: Expr, span: Span, study: "ScalarStudy", observed: Distribution) -> Distribution:
-    facts = study.book.facts.without(span.symbol)
+    facts = study.book.facts.given(*study.update.conditions).without(span.symbol)
     if span.discrete and (span.low, span.high) == (0, 1):
         chance = tidy(settle(fill(density, {span.symbol: S.One})))
         return member(find("Bernoulli")[0], span.symbol, [chance])
@@ -144,5 +149,6 @@ def sequential(study: "ScalarStudy") -> Content:
             subject, over(joint, span.total(joint)), [Move(rule, pdf(last))], needs
         )
         yield from proofs
-    for place, factor in enumerate(result.factors):
-        yield book.law(label("given", factor.variable, given=(*earlier[:place], *given)), factor)
+    for place, factor in enumerate(result.short):
+        subject = label("given", factor.variable, given=(*earlier[:place], *given))
+        yield book.law(subject, factor, brief=True)

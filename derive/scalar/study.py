@@ -68,6 +68,8 @@ class ScalarStudy(Study):
         if not any(factors[place].density.has(other.variable) for other in factors[:place]):
             return self.update.factors[place], ()
         factors = factors[: place + 1]
+        if factors[0].family is None:
+            return self._from_joint(self.update.spans[self.unknowns.index(unknown)])
         spans = [Span.of(factor) for factor in factors]
         function = Mul(*(flatten(factor.density) for factor in factors))
         shown, proofs = times(*map(pdf, factors)), ()
@@ -92,6 +94,19 @@ class ScalarStudy(Study):
             if result:
                 return book.restored_distribution(result), proofs
         return None
+
+    def _from_joint(self, own: Span) -> tuple[Distribution, tuple[Proof, ...]] | None:
+        """The marginal where the posterior has no named factors to start from."""
+        assert self.joint is not None
+        function, facts = self.joint.prior * self.joint.likelihood, self.book.facts
+        spans = [span for span in self.update.spans if span != own]
+        while spans:
+            span, area = choose(function, spans, facts, {})
+            if area.value is None or area.conditions or own.total(1).has(span.symbol):
+                return None
+            spans.remove(span)
+            function = area.unsettled
+        return normalised(function, own, facts, None), ()
 
     @cached_property
     def summaries(self) -> dict[Expr, Summary]:
@@ -190,7 +205,7 @@ class ScalarStudy(Study):
 
     def _bayes(self) -> Content:
         yield from self.update.posterior_proofs
-        for place, factor in enumerate(self.update.factors):
+        for place, factor in enumerate(self.update.short):
             earlier = [
                 f.variable for f in self.update.factors[:place] if factor.density.has(f.variable)
             ]
@@ -199,4 +214,6 @@ class ScalarStudy(Study):
             )
         for unknown, (distribution, proofs) in self.marginals.items():
             yield from proofs
-            yield self.book.law(label("given", unknown, given=self.given), distribution)
+            yield self.book.law(
+                label("given", unknown, given=self.given), self._short(distribution)
+            )
