@@ -191,7 +191,7 @@ DIRECTIVES: dict[str, Callable[[Stream], object]] = {
     "\\DeclarePairedDelimiterX": partial(_paired_delimiter, with_body=True),
     "\\newtheorem": _theorem,
     **_each("lstnewenvironment DefineVerbatimEnvironment excludecomment", _verbatim),
-    "\\newif": Stream.argument,
+    **_each("newif @setfontsize", Stream.argument),
     "\\iffalse": Stream.skip_branch,
     **_each("relax xspace protect global long delimsize fi pause", lambda stream: None),
     **{

@@ -135,7 +135,8 @@ class LatexScanner:
             token, macro = token._replace(text=text), None
         if text in _LEVELS:
             self._heading(token, _LEVELS[text])
-        elif macro and text not in _STRUCTURE:
+        elif macro and text not in _HANDLERS and text not in _SETTINGS:
+            # Styles redefine known commands for their layout, which changes nothing that is read.
             stream.expand(token, macro)
         elif text in _HANDLERS:
             _HANDLERS[text](self, token)
@@ -316,7 +317,6 @@ class LatexScanner:
         self._stream.position = self._stream.end
 
 
-_STRUCTURE = {"\\item", "\\input", "\\include", "\\ref", "\\paragraph"}
 _HANDLERS: dict[str, Callable[[LatexScanner, Token], None]] = {
     name: handler
     for names, handler in (

@@ -21,7 +21,7 @@ _MARKDOWN_TOKEN = re.compile(
 )
 _RESPELT = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "%": "\\%", "\\\n": "\\ ", "\\\t": "\\ "}
 
-MARKER = re.compile(r"(?:%+|<!--+)\s*bayesproof\s*[:：]\s*", re.IGNORECASE)
+MARKER = re.compile(r"(?:(?<!%)%++|<!--++)\s*+bayesproof\s*[:：]\s*", re.IGNORECASE)
 
 
 def commands(names: str) -> frozenset[str]:

@@ -80,6 +80,14 @@ def test_overlays_are_read_on_the_last_slide(tex, overlaid, last):
     assert tex(rf"\[{overlaid}\]").formulas == [last]
 
 
+def test_a_style_may_redefine_the_layout(tex):
+    seen = tex(
+        r"\renewcommand\small{\@setfontsize\small\@ixpt\@xpt}\def\cite{\@ifnextchar[\cite\cite}"
+        r"\renewcommand\section{\@startsection{section}{1}}\section{A}\small b\cite{k}"
+    )
+    assert (seen.outline, seen.warnings) == ("<2 A> b", [])
+
+
 def test_markers_come_before_their_formula(tex):
     seen = tex(
         "\\def\\t{\\theta}%% bayesproof: assume $\\t > 0$\n"
