@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CONDITION",
         help='a condition on every formula, such as "a > 0"',
     )
-    add("--digits", type=int, metavar="N", help="working precision, from 30 (default) to 1000")
+    add("--digits", type=int, metavar="N", help="working precision, from 30 (default) to 200")
     add("--encoding", metavar="NAME", help="the documents' encoding (default: utf-8)")
     add("--stdin-filename", default="<stdin>", metavar="NAME", help="name and kind of the input -")
     add("--config", type=Path, metavar="FILE", help="settings to use in place of the nearest ones")

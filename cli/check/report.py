@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ...templates.report.claims import unstated
 from ...verify.records import Checked, Claim, Counterexample, Curves, Fix, Notice, Verdict
 
 
@@ -49,7 +48,7 @@ class Report:
             for finding in self.findings
             if finding.fails
             or finding.claim.verdict in self.show
-            or (unstated(finding.claim) and finding.standing is not Standing.KNOWN)
+            or (finding.claim.unstated and finding.standing is not Standing.KNOWN)
         ]
 
     def by_path(self) -> dict[str, list[Finding]]:

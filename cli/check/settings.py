@@ -10,7 +10,7 @@ from typing import Any
 from ...derive.errors import InputError
 from ...verify.records import Options
 
-DIGITS = range(30, 1001)
+DIGITS = range(30, 201)
 
 
 @dataclass(frozen=True)

@@ -44,13 +44,13 @@ def check_file(path: str, settings: Settings, run: int, earlier: Result | None) 
 
 def check_input(content: bytes, name: str, settings: Settings) -> Result:
     text = documents.decode(content, name, settings.encoding)
-    document = documents.read_text(text, name, Path(name).suffix or ".md", settings.macros)
+    document = documents.read_text(text, name, Path(name).suffix or ".txt", settings.macros)
     return Result(_check(document, settings.options))
 
 
 def check_formula(formula: str, number: int, options: Options) -> Result:
     """The formulas of one command count as the lines of one file."""
-    claims = verify.check_formula(formula, assume=options.assume, digits=options.digits)
+    claims = verify.check_formula(formula, options=options)
     placed = tuple(replace(claim, path=FORMULA, line=number) for claim in claims)
     return Result(Checked(placed, formulas=len(placed)))
 
@@ -61,4 +61,4 @@ def check_spec(path: str) -> Result:
 
 def _check(document: Document, options: Options) -> Checked:
     checked = verify.check_document(document, options)
-    return replace(checked, warnings=tuple(dict.fromkeys(document.warnings + checked.warnings)))
+    return replace(checked, warnings=document.warnings + checked.warnings)

@@ -25,12 +25,8 @@ def corrected_part(claim: Claim) -> str:
     return "the sign" if claim.corrects == "sign" else f"the {claim.corrects} side"
 
 
-def unstated(claim: Claim) -> tuple[str, ...]:
-    return getattr(claim, "unstated", ())
-
-
 def conditions(claim: Claim) -> dict[str, list[str]]:
     """The conditions under which the verdict stands, by their heading."""
-    stated = [entry for entry in claim.assumptions if entry not in unstated(claim)]
-    groups = {"assuming": stated, "needs, but does not state": list(unstated(claim))}
+    stated = [entry for entry in claim.assumptions if entry not in claim.unstated]
+    groups = {"assuming": stated, "needs, but does not state": list(claim.unstated)}
     return {heading: entries for heading, entries in groups.items() if entries}

@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from ....templates.report.claims import unstated
 from ..report import Finding, Report
 
 
@@ -41,7 +40,7 @@ def _claim(finding: Finding) -> dict[str, Any]:
     optional = {
         "cell": claim.cell,
         "corrects": claim.suggestion and claim.corrects,
-        "unstated": unstated(claim),
+        "unstated": claim.unstated,
         "baseline": finding.standing,
     }
     return record | {key: value for key, value in optional.items() if value}

@@ -34,7 +34,7 @@ def test_the_settings_nearest_to_the_named_paths_win(write):
         ("excludes = []", "the nearest is 'exclude'"),
         ("paths = 'book'", "paths must be a list of strings"),
         ("assume = [1]", "assume must be a list of strings"),
-        ("digits = 5", "from 30 to 1000"),
+        ("digits = 5", "from 30 to 200"),
         ("strict = 'yes'", "true or false"),
         ("encoding = 'klingon'", "unknown encoding"),
         ("conventions = { Gama = 'scale' }", "no family 'Gama'"),
