@@ -11,7 +11,7 @@ from harness import fuzz
 with atheris.instrument_imports(include=["bayesproof"]):
     import bayesproof.verify.documents.markdown  # noqa: F401 (the reader imports it late)
     from bayesproof.derive.errors import InputError
-    from bayesproof.verify.documents import Formula, Marker, read_text
+    from bayesproof.verify.documents import Formula, Marker, limits, read_text
 
 SEEDS = [
     r"\documentclass{beamer}\newcommand{\f}[2][n]{\frac#1#2}\begin{document}$\f x=1$\end{document}",
@@ -53,4 +53,6 @@ def check_spans(item: Formula | Marker, size: int) -> None:
 
 
 if __name__ == "__main__":
+    # Lower limits are reached by the same code, and leave the time for other inputs.
+    limits.CALL_EXPANSIONS, limits.CALL_TOKENS, limits.FILE_TOKENS = 30, 1000, 5000
     fuzz(target, SEEDS, WORDS)

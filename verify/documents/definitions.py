@@ -16,6 +16,7 @@ VERBATIM = Macro(("\\bayesproof@verbatim",))
 
 _REQUIRED = Parameter("required")
 _STAR_AND_SIZE = (Parameter("star"), Parameter("optional"))
+_UNDEFINED = ("\\undefined", "\\@undefined")
 _SPECIFIER = re.compile(r"[\s+!]*(?:([mos])|O\{([^{}]*)\})")
 
 
@@ -91,6 +92,15 @@ def _environment(stream: Stream, read: _ParameterReader) -> None:
         stream.macros[end_key(name)] = Macro(_body(closing))
 
 
+def _environment_with_body(stream: Stream) -> None:
+    name = stream.name()
+    parameters = _counted_parameters(stream)
+    body = (*_body(stream.argument(), len(parameters)), "\\BODY")
+    middle = body.index("\\BODY")
+    stream.macros[begin_key(name)] = Macro(body[:middle], parameters)
+    stream.macros[end_key(name)] = Macro(body[middle + 1 : -1])
+
+
 def _def(stream: Stream) -> None:
     name = stream.name()
     delimiters: list[list[str]] = [[]]
@@ -110,10 +120,10 @@ def _let(stream: Stream) -> None:
     name = stream.name()
     stream.accept("=")
     target = stream.name()
-    if target in ("", "\\relax", "\\undefined", "\\@undefined"):
+    if target in ("", "\\relax", *_UNDEFINED):
         stream.macros.pop(name, None)
     else:
-        _store(stream, name, stream.macros.get(target, Macro((target,), alias=True)))
+        _store(stream, name, _meaning(stream, target))
 
 
 def _operator(stream: Stream) -> None:
@@ -146,7 +156,47 @@ def _verbatim(stream: Stream) -> None:
 
 def _store(stream: Stream, name: str, macro: Macro) -> None:
     if re.fullmatch(r"\\(?:[A-Za-z@]+|.)", name) and name not in _FIXED:
+        if name in stream.macros:
+            stream.replaced.append((name, stream.macros[name]))
         stream.macros[name] = macro
+
+
+def _if_same(stream: Stream) -> None:
+    first, second = stream.name(), stream.name()
+    meanings = [_meaning(stream, name) for name in (first, second)]
+    is_undefined = first not in stream.macros and second in _UNDEFINED
+    stream.branch(meanings[0] == meanings[1] or is_undefined)
+
+
+def _meaning(stream: Stream, name: str) -> Macro:
+    if name in ("\\empty", "\\@empty"):
+        return Macro(())
+    return stream.macros.get(name, Macro((name,), alias=True))
+
+
+def _if_next(stream: Stream, star: bool) -> None:
+    wanted = "*" if star else stream.name()
+    present, absent = stream.argument(), stream.argument()
+    found = stream.accept(wanted)
+    stream.push([*present, *([] if star else [found])] if found else absent)
+
+
+def _control_sequence(stream: Stream) -> None:
+    letters = stream.until(("\\endcsname",))
+    if name := spelt(letters).strip():
+        start = min(letters[0].start, stream.taken.start)
+        stream.push([Token(f"\\{name}", start, stream.taken.end)])
+
+
+def _expand_after(stream: Stream) -> None:
+    first, second = stream.next(), stream.next()
+    if second and second.text == "\\csname":
+        _control_sequence(stream)
+    elif second and second.text in stream.macros:
+        stream.expand(second, stream.macros[second.text])
+    elif second:
+        stream.push([second])
+    stream.push([first] if first else [])
 
 
 def _choose(stream: Stream, absent: str, branches: str) -> None:
@@ -192,7 +242,14 @@ DIRECTIVES: dict[str, Callable[[Stream], object]] = {
     "\\newtheorem": _theorem,
     **_each("lstnewenvironment DefineVerbatimEnvironment excludecomment", _verbatim),
     **_each("newif @setfontsize", Stream.argument),
-    "\\iffalse": Stream.skip_branch,
+    "\\iffalse": partial(Stream.branch, condition=False),
+    "\\iftrue": partial(Stream.branch, condition=True),
+    "\\ifx": _if_same,
+    "\\@ifstar": partial(_if_next, star=True),
+    "\\@ifnextchar": partial(_if_next, star=False),
+    "\\csname": _control_sequence,
+    "\\expandafter": _expand_after,
+    "\\NewEnviron": _environment_with_body,
     **_each("relax xspace protect global long delimsize fi pause", lambda stream: None),
     **{
         f"\\If{test}{suffix}": partial(_choose, absent=absent, branches=branches)

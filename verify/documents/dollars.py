@@ -32,9 +32,8 @@ def closing_dollar(text: str, opening: int, end: int) -> int | None:
     is_amount = bool(_AMOUNT.match(content))
     if is_amount and after.isdigit():
         return None
-    starts_another = (content[-1].isspace() or content[-1] in "(（/") and (
-        after.isascii() and (after.isalnum() or after == "\\")
-    )
+    is_followed = after.isascii() and (after.isalnum() or after == "\\")
+    starts_another = is_followed and (content[-1].isspace() or content[-1] in "(（/")
     if _TEX.search(content):
         return None if is_amount and starts_another and _WORDS.search(content) else closing
     if starts_another and (not content[0].isspace() or after.isdigit()):
@@ -42,5 +41,5 @@ def closing_dollar(text: str, opening: int, end: int) -> int | None:
     follows_amount = text[opening - 1 : opening].isdigit() and not content[0].isalnum()
     if follows_amount and (starts_another or content[-1].isdigit()):
         return None
-    is_doubtful = is_amount or follows_amount or content != content.strip()
+    is_doubtful = (is_amount and is_followed) or follows_amount or content != content.strip()
     return None if is_doubtful and _WORDS.search(content) else closing

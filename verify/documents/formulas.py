@@ -101,53 +101,56 @@ def _collect(stream: Stream, closer: str | None) -> tuple[list[Token], Token | N
     """The expanded tokens up to the closer, and the closer if it was found."""
     tokens: list[Token] = []
     opened: list[int] = []
+    while True:
+        try:
+            return tokens, _extend(stream, closer, tokens, opened)
+        except RunawayError as error:
+            _, start, end = error.call
+            stream.builder.warn(start, str(error))
+            while tokens and tokens[-1].start >= start:
+                tokens.pop()
+            while opened and opened[-1] >= len(tokens):
+                opened.pop()
+            tokens.extend(_opaque(lex(stream.text[start:end], start)))
+
+
+def _extend(
+    stream: Stream, closer: str | None, tokens: list[Token], opened: list[int]
+) -> Token | None:
+    """Add to `tokens` until the closer. `opened` has the places of the groups not yet closed."""
     last_group = 0
-    macros = stream.macros
     while token := stream.next():
-        text = token.text
-        if text in macros and macros[text].alias:
-            text = str(macros[text].body[0])
-            token = token._replace(text=text)
-        elif text in macros:
-            if not macros[text].parameters and _awaits_argument(tokens, last_group):
+        macro = stream.macros.get(token.text)
+        if macro and macro.alias:
+            token = token._replace(text=str(macro.body[0]))
+        elif macro:
+            if not macro.parameters and _awaits_argument(tokens, last_group):
                 stream.push([token._replace(text="{"), token, token._replace(text="}")])
             else:
-                _expand(stream, token, text, tokens)
-                while opened and spelt(tokens[opened[-1] : opened[-1] + 1]) != "{":
-                    opened.pop()  # A macro without end took back the groups that it opened.
+                stream.expand(token, macro)
             continue
+        text = token.text
         if text == "{":
             opened.append(len(tokens))
         elif text == "}" and opened:
             last_group = opened.pop()
         elif text == "$" and closer in ("$", "$$") and not opened:
-            return tokens, (closer == "$$" and stream.accept("$")) or token
-        elif text == closer and text != "$":
-            return tokens, token
+            return (closer == "$$" and stream.accept("$")) or token
         elif len(text) > 1:
+            if text == closer:
+                return token
             if closer and (text in _NEVER_IN_FORMULAS or (text == PARAGRAPH and "$" in closer)):
                 stream.push([token])
                 break
             if text in ("\\begin", "\\end"):
                 if closing := _environment(stream, token, closer, tokens):
-                    return tokens, closing
+                    return closing
                 continue
             if text in _ACTIVE or is_marker(token):
                 _act(stream, token, tokens)
                 continue
         tokens.append(token)
-    return tokens, None
-
-
-def _expand(stream: Stream, token: Token, key: str, tokens: list[Token]) -> None:
-    try:
-        stream.expand(token, stream.macros[key])
-    except RunawayError as error:
-        _, start, end = error.call
-        stream.builder.warn(start, str(error))
-        while tokens and tokens[-1].start >= start:
-            tokens.pop()
-        tokens.extend(_opaque(lex(stream.text[start:end], start)))
+    return None
 
 
 def _awaits_argument(tokens: list[Token], last_group: int) -> bool:
@@ -187,7 +190,7 @@ def _environment(
         if begins:
             skip_columns(stream, name)
     elif key in stream.macros and not name.endswith(("matrix", "cases")):
-        _expand(stream, Token(key, command.start, closing.end), key, tokens)
+        stream.expand(Token(key, command.start, closing.end), stream.macros[key])
     else:
         tokens.extend((command, opening, *letters, closing))
     return None
@@ -205,9 +208,7 @@ def _act(stream: Stream, token: Token, tokens: list[Token]) -> None:
     elif token.text == "\\ensuremath":
         stream.push(stream.argument())
     elif token.text == "\\ifmmode":
-        branches = stream.until(("\\fi",))
-        texts = [*map(_text_of, branches), "\\else"]
-        stream.push(branches[: texts.index("\\else")])
+        stream.branch(True)
     elif token.text == "\\Sexpr":
         stream.argument()
         tokens.append(Token(UNKNOWN, token.start, max(token.end, stream.taken.end)))

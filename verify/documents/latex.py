@@ -1,6 +1,7 @@
 """Reads LaTeX text: its words, its structure, and where its formulas begin."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -100,6 +101,7 @@ class LatexScanner:
         self._include = include
         self._stream = Stream(builder, macros)
         self._tables = 0
+        self._scopes: dict[str, list[int]] = defaultdict(list)
 
     def scan(self) -> None:
         stream = self._stream
@@ -165,7 +167,10 @@ class LatexScanner:
         stream.accept("*")
         stream.skip(_OVERLAY)
         stream.optional()
-        title = stream.argument()
+        if not stream.accept("{"):  # In an exam, \part is an item.
+            self._builder.paragraph()
+            return
+        title = stream.until(("}",))
         self._builder.begin_heading(level)
         stream.push([*title, token._replace(text=_END_HEADING)])
 
@@ -189,7 +194,7 @@ class LatexScanner:
         read_formula(stream, token, _END_MATH, display=False)
 
     def _if_math(self, token: Token) -> None:
-        self._stream.skip_branch()
+        self._stream.branch(False)
 
     def _begin(self, token: Token) -> None:
         stream, builder = self._stream, self._builder
@@ -203,6 +208,7 @@ class LatexScanner:
             self._skip_environment(token, name)
             return
         stream.skip(_OVERLAY)
+        self._scopes[name].append(len(stream.replaced))
         if name == "document":
             builder.in_preamble = False
         elif macro:
@@ -214,8 +220,7 @@ class LatexScanner:
             stream.optional()
             self._skip_settings(name)
             self._tables += plain in _TABLES
-            if name == "frame" and (brace := stream.accept("{")):
-                stream.push([brace])
+            if name == "frame":
                 self._heading(token, _FRAME_LEVEL)
             elif name.endswith("block"):
                 stream.push(
@@ -225,6 +230,10 @@ class LatexScanner:
     def _end(self, token: Token) -> None:
         stream = self._stream
         name = stream.name()
+        if scopes := self._scopes[name]:
+            first = scopes.pop()
+            self._macros.update(reversed(stream.replaced[first:]))
+            del stream.replaced[first:]
         if name == "document":
             self._stop(token)
         elif macro := self._macros.get(end_key(name)):
@@ -329,7 +338,7 @@ _HANDLERS: dict[str, Callable[[LatexScanner, Token], None]] = {
         ([THEOREM], LatexScanner._theorem),
         ([_END_HEADING], LatexScanner._end_heading),
         (["&", PARAGRAPH, "\\paragraph", "\\caption"], LatexScanner._paragraph),
-        (["\\item"], LatexScanner._item),
+        (commands("item question subpart choice State"), LatexScanner._item),
         (["\\\\", "\\tabularnewline"], LatexScanner._line_break),
         (commands("eqref ref cref Cref autoref"), LatexScanner._reference),
         (commands("verb Verb lstinline mintinline"), LatexScanner._code),

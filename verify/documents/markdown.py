@@ -38,7 +38,7 @@ _INLINE = re.compile(
             "code": r"(?:\{[\w:]++\})?`++",
             "comment": r"<!--|<(?:pre|code|script|style)\b|\{% *(?:highlight|comment)\b|~~(?=\S)",
             "tex_comment": r"^%.*",
-            "math_division": r"^:::++ *\{math\}.*\n(?::[\w-]++:.*\n)*+",
+            "colon_fence": r"^:::++ *\{(?:math|code[\w-]*+)\}.*\n(?::[\w-]++:.*\n)*+",
             "division": r"^:::.*",
             "include": r"\{\{< *include +[^<>\n]+>\}\}",
             "tag": r"</?[A-Za-z][A-Za-z0-9]*+"
@@ -184,8 +184,10 @@ class MarkdownScanner:
             case "tex_comment":
                 add_marker(builder, self._macros, Token(found, start, end))
                 return None if self._plain or "bayesproof" in found else start + 1
-            case "math_division" if closing := self._find("\n:::", end - 1, self._limit(start)):
-                self._block(Block("math", end, max(end, closing), found))
+            case "colon_fence" if closing := self._find("\n:::", end - 1, self._limit(start)):
+                self._block(
+                    Block("math" if "{math}" in found else "code", end, max(end, closing), found)
+                )
                 return closing + len("\n:::")
             case "division":
                 names = re.findall(r"(?:[.{ :]|#(?=\w+-))(\w+)", found[:200])

@@ -50,7 +50,10 @@ class RunawayError(Exception):
 
 
 class Stream:
-    """Tokens come from `pending`, a stack, and when that is empty from `text[position:end]`."""
+    """Tokens come from `pending`, a stack, and when that is empty from `text[position:end]`.
+
+    `taken` is the last token of the last argument. `replaced` lists the macros that were redefined.
+    """
 
     def __init__(self, builder: Builder, macros: Macros, start: int = 0, end: int = 0) -> None:
         self.builder = builder
@@ -59,6 +62,7 @@ class Stream:
         self.position = start
         self.end = end
         self.pending: list[Token] = []
+        self.replaced: list[tuple[str, Macro]] = []
         self._call = self.taken = Token("", -1, -1)
         self._height = self._expansions = self._produced = 0
 
@@ -145,14 +149,31 @@ class Stream:
         self.position = position
         return []
 
-    def skip_branch(self) -> None:
-        """Pass over the false branch of a conditional, up to its `\\else` or `\\fi`."""
-        depth = 0
+    def branch(self, condition: bool) -> None:
+        """Go on with one branch of a conditional whose test has been taken."""
+        branches: tuple[list[Token], list[Token]] = ([], [])
+        depth, side, previous = 0, 0, ""
+        start = self.pending[-1].start if self.pending else self.position
         while token := self.next():
-            if depth == 0 and token.text in ("\\else", "\\fi"):
-                return
-            opens = token.text.startswith("\\if") and token.text not in ("\\iff", "\\ifthenelse")
-            depth += opens - (token.text == "\\fi")
+            text = token.text
+            # A test with arguments in braces, such as \ifthenelse, has no \fi.
+            is_test = previous.startswith("\\if") and previous != "\\iff"
+            depth += is_test and (text != "{" or previous in ("\\iffalse", "\\ifmmode"))
+            previous = "\\newif " if previous == "\\newif" else text
+            if depth == 0 and text == "\\fi":
+                break
+            depth -= text == "\\fi"
+            if depth == 0 and text == "\\else":
+                side = 1
+            else:
+                branches[side].append(token)
+        else:
+            self.builder.warn(start, "no closing \\fi was found")
+        self.builder.spend(len(branches[condition]))
+        chosen = branches[not condition]
+        if spelt(chosen[-2:-1]) == "\\expandafter":
+            del chosen[-2]  # It was there to remove the \fi, which is gone.
+        self.push(chosen)
 
     def expand(self, name: Token, macro: Macro) -> None:
         """Replace a call, whose name has been taken, by the macro's body."""

@@ -57,6 +57,7 @@ def test_only_the_title_and_body_are_read(tex):
         (r"\begin{itemize}[nosep]\item a\item<2->[b] c\end{itemize}", "¶a¶b c¶"),
         (r"\begin{tabular}{c|c}a&$b$\\[2pt]c&d\end{tabular}e\\f", "¶a¶[b]¶c¶d¶e f"),
         (r"\begin{frame}<1>[t]{Odds}a\pause\only<2>{ $b$}\end{frame}", "¶<5 Odds>a [b]¶"),
+        (r"\question a\part[2] b", "¶a¶b"),
         ("設（甲），乙", "設(甲),乙"),
     ],
 )
@@ -101,6 +102,10 @@ def test_an_unclosed_formula_ends_with_its_paragraph(tex):
     seen = tex("so $a = b and\n\nthen $c=d$")
     assert seen.formulas == ["?=?", "c=d"]
     assert seen.warnings == [(1, "this formula has no closing $")]
+
+
+def test_an_unclosed_conditional_is_reported(tex):
+    assert tex("\n\\iffalse $a=b$").warnings == [(2, r"no closing \fi was found")]
 
 
 def test_an_unclosed_brace_hides_nothing(tex):

@@ -25,6 +25,15 @@ from bayesproof.derive.errors import InputError
             r"\frac\n\n+\frac{a}\n\sqrt\n",
             r"\frac{n+1}{n+1}+\frac{a}{n+1}\sqrt{n+1}",
         ),
+        (r"\def\g{\@ifstar{a}{b}}\def\h{\@ifnextchar[cd}", r"\g*\g\h[\h", "abc[d"),
+        (r"\def\E#1{E\ifx\relax#1\relax\else_#1\fi}", r"\E{}\E\mu", r"EE_\mu"),
+        (r"\ifx\a\undefined\def\a{1}\else\def\a{2}\fi", r"\a", "1"),
+        (
+            r"\def\each#1{\ifx\each#1\else\one#1\expandafter\each\fi}"
+            r"\def\one#1{\expandafter\def\csname c#1\endcsname{\mathcal#1}}\each AB\each",
+            r"\cA+\cB",
+            r"\mathcalA+\mathcalB",
+        ),
         (r"\def\n{n+1}", r"\frac{\n}{2}\n", r"\frac{n+1}{2}n+1"),
         ("\\newcommand{\\a}{%\n  x % y\n}", r"\a", "x"),
     ],
@@ -41,6 +50,8 @@ def test_definitions_expand_as_in_tex(read, suffix, definitions, use, expanded):
         r"\def\be{\begin{equation}}\def\ee{\end{equation}} so \be a=b \ee holds",
         r"\newcommand\eq[1]{\[#1\]} so \eq{a=b} holds",
         r"\newenvironment{eq}{\begin{align*}}{\end{align*}} so \begin{eq}a=b\end{eq} holds",
+        r"\NewEnviron{eq}{\[\BODY\]} so \begin{eq}a=b\end{eq} holds",
+        r"\def\bal#1\eal{\begin{align}#1\end{align}} so \bal a=b\eal holds",
         r"\newcommand\law{\ensuremath{a=b}} so \law holds",
     ],
 )
@@ -50,6 +61,11 @@ def test_macros_open_and_close_formulas(read, suffix, text):
 
 def test_a_formula_in_markdown_defines_macros_for_later_ones(read):
     assert read(r"$$\newcommand{\h}{\frac12}$$ and $\h$").formulas == [r"\frac12"]
+
+
+def test_a_redefinition_ends_with_its_environment(read):
+    text = r"\def\n{1}\begin{frame}\def\n{2}\def\n{3}$\n$\end{frame}$\n$"
+    assert read(text, ".tex").formulas == ["3", "1"]
 
 
 def test_given_macros_yield_to_the_document(read):

@@ -54,6 +54,7 @@ def test_a_formula_runs_through_what_looks_like_blocks(read):
         "\n\n~~~\n$$1=2$$\n~~~\n\n",
         "\n\n    $1=2$\n\n",
         "<!-- $1=2$\n\n- $$2=3$$ -->",
+        "\n\n:::{code-cell}\n'$1=2$'\n:::\n\n",
         "<code>$1=2$</code>",
         "~~$1=2$~~",
         r"\$1 = \$2",
@@ -75,7 +76,18 @@ def test_money_just_before_a_formula(read, text):
     assert read(text).formulas == ["p"]
 
 
-@pytest.mark.parametrize("inside", ["2+2=4", "2 + 2 = 4 ", r"5\%", "x\\\\", r"\text{if $x$}", "1"])
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "2+2=4",
+        "1 = P(at least one) + P(none)",
+        "2 + 2 = 4 ",
+        r"5\%",
+        "x\\\\",
+        r"\text{if $x$}",
+        "1",
+    ],
+)
 def test_formulas_that_resemble_money(read, inside):
     assert read(f"So ${inside}$, and $y$.").formulas == [inside.replace(" ", ""), "y"]
 
