@@ -74,7 +74,7 @@ class Columns:
 
         def fold(values: Any, start: int, stop: int) -> Real:
             columns, counts = self._rows(tuple(str(cell.base) for cell in cells), start, stop)
-            self.work.spend(len(columns[0]) * size // 40)
+            self.work.spend(len(columns[0]) * size // 20)
             with _gmp.context(precision=mp.prec + 24):
                 found = terms(values, columns)
                 if kind == "Sum":

@@ -175,7 +175,8 @@ def _tally(steps: Sequence[CheckedStep]) -> Iterator[Sentence]:
     span = " to ".join(map(str, dict.fromkeys(reached[:1] + reached[-1:])))
     plural = "s" * (len(steps) != 1)
     yield (
-        f"{len(steps)} step{plural}: {listed}." + (span and f" Both sides agree to {span} digits."),
+        f"{len(steps)} step{plural}: {listed}."
+        + (span and f" Those that hold were checked to {span} digits."),
     )
     for step in steps:
         if not step.verdict.holds:

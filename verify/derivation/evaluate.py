@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from mpmath import mp, mpf
 from mpmath.libmp import NoConvergence as SeriesTooSlow
-from sympy import Basic, Indexed, Integral, MatrixBase, Product, Sum
+from sympy import Basic, Indexed, Integral, MatrixBase, Piecewise, Product, Sum
 
 from ...derive.derivation import Definition, Number
 from ...derive.notation import Extreme
@@ -80,6 +80,14 @@ _OPERATIONS: dict[str, Callable[..., Real]] = {
     "multigamma": _multigamma,
     "KroneckerDelta": lambda i, j: mpf(i == j),
     "Heaviside": lambda x, middle: mpf(x > 0) if x else middle,
+    "StrictLessThan": operator.lt,
+    "LessThan": operator.le,
+    "StrictGreaterThan": operator.gt,
+    "GreaterThan": operator.ge,
+    "Equality": operator.eq,
+    "And": lambda *conditions: all(conditions),
+    "Or": lambda *conditions: any(conditions),
+    "BooleanTrue": lambda: True,
     "Determinant": mp.det,
     "Inverse": lambda matrix, _=None: mp.inverse(matrix),
     "MatPow": lambda matrix, exponent: matrix ** int(exponent),
@@ -128,8 +136,9 @@ class Evaluator:
 
     def function(self, expression: Any, *variables: Basic) -> Callable[..., Real]:
         """Raises `Symbolic` if the expression depends on more than these variables."""
-        compiled = self._compile(sympy.S(expression), frozenset(variables))[0]
-        cost = 1 + sympy.S(expression).count(sympy.Function) + sympy.S(expression).count(sympy.Pow)
+        expression = sympy.S(expression)
+        compiled = self._compile(expression, frozenset(variables))[0]
+        cost = 1 + expression.count(sympy.Function) + expression.count(sympy.Pow)
 
         def evaluate(*point: Real) -> Real:
             self.work.spend(cost)
@@ -167,6 +176,8 @@ class Evaluator:
             return _remembered(lambda _: real(node._to_mpmath(mp.prec, False))), frozenset()
         if isinstance(node, Sum | Product | Extreme | Integral):
             compiled, used = self._fold(node, variables)
+        elif isinstance(node, Piecewise):
+            compiled, used = self._cases(node, variables)
         elif isinstance(node, Indexed):
             column = self.columns.data.get(str(node.base))
             if column is None:
@@ -203,6 +214,15 @@ class Evaluator:
             operation = {_total: operator.add, _product: operator.mul}.get(operation, operation)
             return (lambda values: operation(first(values), second(values))), used
         return (lambda values: operation(*[part(values) for part in parts])), used
+
+    def _cases(self, node: Any, variables: frozenset[Basic]) -> Built:
+        """Only the case that applies is evaluated, as the others may be undefined."""
+        cases = [[self._compile(part, variables) for part in pair] for pair in node.args]
+
+        def choose(values: Values) -> Real:
+            return next((f(values) for (f, _), (holds, _) in cases if holds(values)), mp.nan)
+
+        return choose, frozenset().union(*(used for case in cases for _, used in case))
 
     def _fold(self, node: Any, variables: frozenset[Basic]) -> Built:
         """An integral, or a sum, product or extreme over an index."""

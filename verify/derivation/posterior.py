@@ -7,6 +7,7 @@ from typing import Any
 
 from mpmath import mp, mpf
 from sympy import Abs, Indexed, Integral, Product, S, Sum
+from sympy.core.relational import Relational
 
 from ...derive.derivation import Unknown
 from ..numerics import Maximum, NoConvergence, maximise, roots, tabulate
@@ -19,10 +20,10 @@ _SWEEPS = 40
 
 
 def kinks(evaluator: Evaluator, expression: Any, variable: Any) -> list[Real]:
-    """Where an absolute value turns, if its argument is linear in the variable and the data."""
+    """Where an absolute value turns or a case ends, if that is linear in the variable."""
     found = set()
-    for node in S(expression).atoms(Abs):
-        inside = node.args[0]
+    for node in S(expression).atoms(Abs, Relational):
+        inside = node.args[0] if isinstance(node, Abs) else node.lhs - node.rhs
         slope, cells = inside.diff(variable), tuple(inside.atoms(Indexed))
         if slope == 0 or slope.has(variable):
             continue

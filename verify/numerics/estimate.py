@@ -41,6 +41,11 @@ def size(value: Real) -> int:
     return (exponent + spare) * BIT + int(log2(int(mantissa >> spare)) * BIT)
 
 
+def is_rounded(value: Real) -> bool:
+    """Whether the number fills the working precision, as a rounded 1/3 does and 1/4 does not."""
+    return mp.prec - 12 < value._mpf_[3] <= mp.prec
+
+
 def real(value: Any) -> Real:
     """The value as an mpf, which may be infinite. Anything else is undefined."""
     if type(value) is not mpf:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mpmath import mp, mpf
 
 from .charts import Chart, outward
-from .estimate import BIT, Function, NoConvergence, Real, attempt, bits_for, real, size
+from .estimate import BIT, Function, NoConvergence, Real, attempt, bits_for, is_rounded, real, size
 from .limits import limit
 
 _MOST_PEAKS = 12
@@ -31,9 +31,12 @@ def maximise(f: Function, lo: Real, hi: Real, digits: int) -> Maximum:
         value = attempt(f, x)
         return mp.ninf if value is None else value
 
+    # An end may have been rounded outward, to where `f` at a higher precision is zero.
+    blur = {end: abs(end) * mp.eps * 4 if is_rounded(end) else 0 for end in (lo, hi)}
     # Near a smooth peak, the height changes with the square of the distance.
     with mp.workdps(max(mp.dps, 2 * digits + 20)):
-        runs = [list(run) for _, run in groupby(_scan(height, lo, hi), key=lambda s: s[1])]
+        samples = [s for s in _scan(height, lo, hi) if lo + blur[lo] < s[0] < hi - blur[hi]]
+        runs = [list(run) for _, run in groupby(samples, key=lambda sample: sample[1])]
         if len(runs) == 1:
             if runs[0][0][1] == mp.ninf:
                 raise NoConvergence("the function is undefined throughout the range")
@@ -44,9 +47,9 @@ def maximise(f: Function, lo: Real, hi: Real, digits: int) -> Maximum:
         found = []
         for k in tops[:_MOST_PEAKS]:
             if k == 0:
-                found.append(_at_end(height, lo, runs[k][::-1], 1, digits))
+                found.append(_at_end(height, lo, runs[k][::-1], 1, blur[lo], digits))
             elif k == len(runs) - 1:
-                found.append(_at_end(height, hi, runs[k], -1, digits))
+                found.append(_at_end(height, hi, runs[k], -1, blur[hi], digits))
             else:
                 found.append(
                     _inside(height, runs[k - 1][-1][0], runs[k], runs[k + 1][0][0], digits)
@@ -90,7 +93,7 @@ def _order(value: Real) -> int:
 
 
 def _at_end(
-    height: Function, end: Real, run: list[tuple[Real, Real]], side: int, digits: int
+    height: Function, end: Real, run: list[tuple[Real, Real]], side: int, blur: Real, digits: int
 ) -> Maximum:
     """`run` holds the equal samples that lead up to the end."""
     flat = False
@@ -101,7 +104,9 @@ def _at_end(
     if flat:
         return Maximum(end, run[0][1], True, False)
     if value < run[-1][1] and not mp.almosteq(value, run[-1][1], mpf(10) ** -digits, 0):
-        value = limit(height, end, digits + 6, side).value
+        value, further = (height(end + side * blur * k) for k in (1, 100)) if blur else (0, 1)
+        if not mp.almosteq(value, further, mpf(10) ** -digits, 0):
+            value = limit(height, end + side * blur, digits + 6, side).value
         if value < run[-1][1] - abs(run[-1][1]) * mpf(10) ** -digits:
             raise NoConvergence("the maximum lies too close to an end of the range")
     return Maximum(end, value, True, True)

@@ -3,7 +3,7 @@
 from mpmath import mp
 
 from .charts import Chart, Node, node_at
-from .estimate import UNDEFINED, Function, NoConvergence, Real, bits_for, finite
+from .estimate import UNDEFINED, Function, NoConvergence, Real, bits_for, finite, is_rounded
 
 # Past this u, a point next to a non-zero end has a mantissa of millions of bits.
 _LONGEST = 4e6
@@ -17,7 +17,7 @@ class Integrand:
         self.bits = bits_for(digits + 2)
         self.precision = bits_for(digits + 15)
         self.failure: Exception = NoConvergence("the integrand is undefined")
-        self._rounded = {side: _is_rounded(chart.end(side)) for side in (-1, 1)}
+        self._rounded = {side: is_rounded(chart.end(side)) for side in (-1, 1)}
 
     def at(self, u: float) -> Real | None:
         return self.sample(node_at(self.chart.kind, u, self.precision))
@@ -68,7 +68,3 @@ class Integrand:
         finally:
             if extra:
                 mp.prec = ambient
-
-
-def _is_rounded(end: Real) -> bool:
-    return mp.prec - 12 < end._mpf_[3] <= mp.prec

@@ -33,7 +33,7 @@ class _Table:
         found = survey(Integrand(lambda x: f(x, _ROUGH), chart, 12))
         self.peaks = [peak.u for peak in found.peaks] if found else []
         self.centre = found.top.u if found else 0.0
-        self.unit = 4 * min(found.top.width, 0.5) if found else 1.0
+        self.unit = 6 * min(found.top.width, 0.5) if found else 1.0
 
     def __call__(self, x: Real) -> Real:
         if not (self.peaks and self.chart.lo < x < self.chart.hi):
@@ -64,7 +64,7 @@ class _Table:
             return None
         if not value > 0:
             return None
-        distance = (x - middle) / (self._place(self.centre + self.unit / 4) - middle)
+        distance = (x - middle) / (self._place(self.centre + self.unit / 6) - middle)
         return mp.log(value), mp.log10(value * node.weight * (1 + distance**2))
 
     def _panel(self, a: float, b: float) -> list[int] | None:
@@ -87,8 +87,8 @@ class _Table:
 
     def _fit(self, a: float, b: float, wanted: int) -> list[int] | None:
         values: dict[float, Real] = {}
-        degree = 12 if wanted > 20 else 10 if wanted > 10 else 6
-        for share in (0.25, 0.5, 1):
+        degree = 10 if wanted > 20 else 8 if wanted > 10 else 6
+        for share in (0.125, 0.25, 0.5, 1):
             cosines = _cosines(degree, self.precision)
             for k in range(degree + 1):
                 if k / degree not in values:
@@ -106,7 +106,7 @@ class _Table:
             reached = -mp.log10(max(map(abs, series[-2:])))
             if reached >= wanted - 1:
                 return self._fixed(series)
-            if reached < share * wanted - 3:
+            if reached < share * wanted - 1.5:
                 break
             degree *= 2
         return None

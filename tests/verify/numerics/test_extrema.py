@@ -70,6 +70,12 @@ def test_the_supremum_at_an_open_end():
     assert abs(maximise(lambda t: (1 + t) ** (1 / t), 0, 1, 30).value - e) < 1e-30
 
 
+@pytest.mark.parametrize("top", range(1, 7))
+def test_a_rounded_end_of_the_support(top):
+    found = maximise(lambda t: t**3 * (7 * t <= top), 0, mpf(top) / 7, 30)
+    assert found.boundary and abs(found.value * 343 / top**3 - 1) < 1e-30
+
+
 def test_nowhere_defined():
     with pytest.raises(NoConvergence):
         maximise(log, -2, -1, 30)
