@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from typing import NoReturn
 
 from ...derive.errors import InputError
 from ..records import Notice
@@ -29,6 +30,7 @@ class Builder:
         self._words: list[str] = []
         self._warnings: dict[Notice, None] = {}
         self._heading: tuple[int, int] | None = None
+        self._tokens = 0
         self._allowance = limits.FILE_TOKENS + limits.TOKENS_PER_CHARACTER * len(text)
 
     def words(self, text: str) -> None:
@@ -39,6 +41,9 @@ class Builder:
         self.words(_BREAK + opening)
 
     def add(self, item: Formula | Marker) -> None:
+        self._tokens += len(item.tokens)
+        if self._tokens > limits.DOCUMENT_TOKENS:
+            self.refuse(item.start, f"the formulas have over {limits.DOCUMENT_TOKENS:,} tokens")
         if not self._heading:
             self._flush()
         if self._heading or not self.in_preamble or isinstance(item, Marker):
@@ -63,6 +68,14 @@ class Builder:
         if source.cells:
             message = f"cell {bisect_right(source.cells, offset)}: {message}"
         self._warnings[Notice(source.path, message, source.locate(max(offset, 0)).line)] = None
+
+    def refuse(self, offset: int, reason: str) -> NoReturn:
+        raise InputError(f"{self.path}:{self._source.locate(offset).line}: {reason}, the limit")
+
+    def bound(self, offset: int, size: int) -> None:
+        """Refuse a passage that is too long even to hold while its end is sought."""
+        if size > limits.PASSAGE_SIZE:
+            self.refuse(offset, f"this passage has over {limits.PASSAGE_SIZE:,} characters")
 
     def spend(self, tokens: int) -> None:
         """Count work that the file's length does not bound, and refuse the file past the limit."""

@@ -86,6 +86,7 @@ def add_marker(builder: Builder, macros: Macros, comment: Token) -> None:
 
 
 def _finish(builder: Builder, macros: Macros, source: str, offset: int) -> tuple[Token, ...]:
+    builder.bound(offset, len(source))
     tokens = lex(source, offset)
     texts = set(map(_text_of, tokens))
     has_environment = "\\begin" in texts and (macros or _OUTER.search(source))
@@ -150,6 +151,7 @@ def _extend(
                 _act(stream, token, tokens)
                 continue
         tokens.append(token)
+        stream.builder.bound(tokens[0].start, len(tokens))
     return None
 
 

@@ -12,6 +12,12 @@ HEADER_SIZE = 100_000
 FORMULA_TOKENS = 20_000
 """Tokens in one formula, after expansion."""
 
+PASSAGE_SIZE = 1_000_000
+"""Characters or tokens in a formula or a conditional, past which the file is refused."""
+
+DOCUMENT_TOKENS = 8_000_000
+"""Tokens in all the formulas of a file, which take about 100 bytes each."""
+
 BRACKET_DEPTH = 100
 """Brackets and braces open at once in a formula."""
 

@@ -167,6 +167,7 @@ class Stream:
                 side = 1
             else:
                 branches[side].append(token)
+                self.builder.bound(start, len(branches[side]))
         else:
             self.builder.warn(start, "no closing \\fi was found")
         self.builder.spend(len(branches[condition]))

@@ -1,4 +1,6 @@
 import pytest
+from bayesproof.derive.errors import InputError
+from bayesproof.verify.documents import limits
 
 
 @pytest.fixture
@@ -106,6 +108,21 @@ def test_an_unclosed_formula_ends_with_its_paragraph(tex):
 
 def test_an_unclosed_conditional_is_reported(tex):
     assert tex("\n\\iffalse $a=b$").warnings == [(2, r"no closing \fi was found")]
+
+
+@pytest.mark.parametrize(
+    ("limit", "text", "suffix"),
+    [
+        ("PASSAGE_SIZE", "$x+x+x+x$", ".tex"),
+        ("PASSAGE_SIZE", "$x+x+x+x$", ".md"),
+        ("PASSAGE_SIZE", r"\iffalse x+x+x+x\fi", ".tex"),
+        ("DOCUMENT_TOKENS", "$x+x$ $x+x$", ".tex"),
+    ],
+)
+def test_more_than_memory_should_hold_is_refused(read, monkeypatch, limit, text, suffix):
+    monkeypatch.setattr(limits, limit, 5)
+    with pytest.raises(InputError, match=r"<text>:2: .* over 5 "):
+        read(f"\n{text}", suffix)
 
 
 def test_an_unclosed_brace_hides_nothing(tex):
