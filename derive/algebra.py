@@ -7,11 +7,11 @@ factorials and powers of any size. These functions do the few things that a deri
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from math import comb
+from math import comb, prod
 from typing import Any
 
 import sympy
-from sympy import Add, Expr, Mul, Pow, Rational, S, exp, log
+from sympy import Add, Expr, Mul, Pow, Rational, S, exp, fraction, log
 from sympy.core.relational import Relational
 
 from .notation import Power, beta, betainc, binomial, factorial, flatten, gamma, lowergamma
@@ -22,8 +22,8 @@ LARGEST_WORKING_NUMBER = 8000
 """Bits beyond which a power is not multiplied out even to see what cancels."""
 LARGEST_FACTORIAL = 600
 LONGEST_RECURRENCE = 12
-LARGEST_FACTORISATION = 120
-"""Operations beyond which an expression is not factorised, since that can take minutes."""
+LARGEST_FACTORISATION = 400
+"""Terms, once multiplied out, beyond which an expression is not factorised: that takes minutes."""
 
 SPECIAL = (gamma, beta, binomial, factorial)
 
@@ -107,7 +107,9 @@ def powers(product: Expr) -> dict[Expr, Expr]:
     found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
 
     def add(factor: Any, exponent: Any) -> None:
-        if factor.is_Mul and (exponent.is_Integer or sum(not f.is_positive for f in factor.args) <= 1):
+        if factor.is_Mul and (
+            exponent.is_Integer or sum(not f.is_positive for f in factor.args) <= 1
+        ):
             for part in factor.args:
                 add(part, exponent)
         elif isinstance(factor, exp):
@@ -226,7 +228,7 @@ def settle(expression: Expr) -> Expr:
 @lru_cache(maxsize=4096)
 def tidy(expression: Expr) -> Expr:
     """The shorter of the expression as it is and as one factorised fraction."""
-    if expression.is_Atom or not expression.has(Add):
+    if expression.is_Atom or expression.is_Matrix or not expression.has(Add):
         return expression
     if expression.is_Add and all(term.as_coeff_Mul()[1].is_Atom for term in expression.args):
         return expression
@@ -264,17 +266,17 @@ def _opaque(node: Any, names: dict[Expr, Expr]) -> Expr:
 @lru_cache(maxsize=4096)
 def factorise(expression: Expr) -> Expr:
     """One fraction in lowest terms, factorised, with `1 - x` rather than `-(x - 1)`."""
-    if size(expression) > LARGEST_FACTORISATION or expression.has(S.Infinity, S.NegativeInfinity):
-        return expression
     names: dict[Expr, Expr] = {}
     rational = _opaque(expression, names)
+    if expression.has(S.Infinity, S.NegativeInfinity) or _too_many_terms(rational):
+        return expression
     symbols = sorted(rational.free_symbols, key=str)
     if not symbols:
         return rational
-    fraction = sympy.QQ.frac_field(*symbols).from_sympy(rational)
+    ratio = sympy.QQ.frac_field(*symbols).from_sympy(rational)
     back = {symbol: node for node, symbol in names.items()}
     number, factors = S.One, []
-    for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
+    for polynomial, side in ((ratio.numer, 1), (ratio.denom, -1)):
         if polynomial and max(map(sum, polynomial.monoms())) <= 1:
             content, primitive = polynomial.primitive()
             parts = [(primitive, 1)]
@@ -296,6 +298,28 @@ def factorise(expression: Expr) -> Expr:
         base, count = factors[j]
         factors[j], number = (-base, count), number * (-1) ** (count % 2)
     return Mul(number, *(base**count for base, count in factors))
+
+
+def _too_many_terms(rational: Any) -> bool:
+    """Whether a bound on the terms of the multiplied-out fraction is past the limit."""
+
+    def bound(node: Any) -> tuple[int, int]:
+        """The number of terms, and the degree."""
+        if node.is_Atom:
+            return 1, int(node.is_Symbol)
+        if node.is_Pow:
+            (terms, degree), times = bound(node.base), abs(int(node.exp))
+            return comb(terms + times - 1, times), degree * times
+        if node.is_Mul:
+            terms, degrees = zip(*map(bound, node.args), strict=True)
+            return prod(terms), sum(degrees)
+        sides = [fraction(term) for term in node.args]
+        tops, degrees = zip(*(bound(top) for top, _ in sides), strict=True)
+        terms, degree = bound(Mul(*{part for _, bottom in sides for part in Mul.make_args(bottom)}))
+        return sum(tops) * terms, max(degrees) + degree
+
+    terms, degree = bound(rational)
+    return min(terms, comb(degree + len(rational.free_symbols), degree)) > LARGEST_FACTORISATION
 
 
 def _mostly_negative(base: Expr) -> bool:

@@ -16,10 +16,11 @@ def assumed(derivation: Derivation, steps: Sequence[Step]) -> tuple[str, ...]:
     """
     own = [condition for step in steps for condition in step.conditions]
     names = set().union(*(_names(x) for s in steps for x in (s.left, s.right)), *map(_names, own))
-    with_data = any(isinstance(name, Indexed) for name in names)
+    with_data = any(map(_is_data, names))
     definitions = []
     for definition in reversed(derivation.definitions):
-        if definition.symbol in names and (with_data or not definition.expression.has(Indexed)):
+        statistic = any(map(_is_data, _names(definition.expression)))
+        if definition.symbol in names and (with_data or not statistic):
             definitions.insert(0, definition)
             names |= _names(definition.expression)
     defined = {definition.symbol for definition in definitions}
@@ -27,6 +28,7 @@ def assumed(derivation: Derivation, steps: Sequence[Step]) -> tuple[str, ...]:
         *(_names(line.distribution.variable) for line in derivation.model.lines)
     )
     known = list(dict.fromkeys((*derivation.model.conditions, *derivation.ranges)))
+    variables |= {name for c in known for name in _names(c) if str(name).endswith("_new")}
     conditions: list[Any] = []
     while more := [
         c
@@ -38,12 +40,17 @@ def assumed(derivation: Derivation, steps: Sequence[Step]) -> tuple[str, ...]:
     ]:
         conditions += more
         names |= set().union(*map(_names, more))
-    domains = (d for name in sorted(names - defined, key=str) for d in _domain(name, derivation))
+    domains = (d for name in sorted(names - defined, key=str) for d in _domain(name))
     return (
         *dict.fromkeys(domains),
         *(f"{latex(d.symbol)} := {latex(d.expression)}" for d in definitions),
         *dict.fromkeys(map(latex, (*conditions, *own))),
     )
+
+
+def _is_data(name: Any) -> bool:
+    """Whether the name carries a running index, as `x[i]` does."""
+    return isinstance(name, Indexed) or (isinstance(name, MatrixSymbol) and "[" in name.name)
 
 
 def _names(expression: Any) -> set[Any]:
@@ -57,7 +64,7 @@ def _names(expression: Any) -> set[Any]:
     return {name for name in free | columns | sizes if not isinstance(name, IndexedBase)}
 
 
-def _domain(name: Any, derivation: Derivation) -> Iterator[str]:
+def _domain(name: Any) -> Iterator[str]:
     shown = latex(name)
     if isinstance(name, MatrixSymbol):
         rows, columns = map(latex, name.shape)

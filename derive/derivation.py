@@ -218,11 +218,13 @@ class Joint:
     written with sufficient statistics. Where there are none and the data are many, it holds a
     `Product` over the index, to be evaluated on `Model.data`. Either may hold an unevaluated
     `Integral` that normalises a typed density. A range may depend on the unknowns before it.
+    `allowed` has the ranges over which the likelihood alone makes sense, for its maximum.
     """
 
     unknowns: tuple[Unknown, ...]
     prior: Expr
     likelihood: Expr
+    allowed: tuple[Unknown, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,26 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sympy import Abs, Add, Eq, Expr, Ge, Gt, Le, Lt, Max, Min, Mul, Pow, S, exp, log
+from sympy import (
+    Abs,
+    Add,
+    Eq,
+    Expr,
+    Ge,
+    Gt,
+    Integral,
+    KroneckerDelta,
+    Le,
+    Lt,
+    Max,
+    Min,
+    Mul,
+    Pow,
+    S,
+    Sum,
+    exp,
+    log,
+)
 
 from .algebra import SPECIAL, distribute, factorise
 from .notation import Power, betainc, lowergamma
@@ -150,6 +169,8 @@ def _structural(facts: Facts, node: Any) -> Signs:
         return base - ZERO or base if exponent.is_negative else base
     if isinstance(node, (exp, betainc, lowergamma, *SPECIAL)):
         return POSITIVE
+    if isinstance(node, KroneckerDelta):
+        return POSITIVE | ZERO
     if isinstance(node, log):
         return _signs(facts, node.args[0] - 1)
     if isinstance(node, Abs):
@@ -158,6 +179,9 @@ def _structural(facts: Facts, node: Any) -> Signs:
         terms = [_signs(facts, term) for term in node.args]
         union = frozenset().union(*terms)
         return ANY if {1, -1} <= union else union if all(0 in t for t in terms) else union - ZERO
+    if node.is_number and node.has(lowergamma, Integral, Sum):
+        # SymPy would evaluate it, which takes long and may not converge.
+        return ANY
     if node.is_extended_positive:
         return POSITIVE
     if node.is_extended_negative:

@@ -7,7 +7,7 @@ stand for a number answer `evalf()` without multiplying anything out.
 from typing import Any
 
 import sympy
-from sympy import Add, Expr, Function, Mul, Pow, Tuple
+from sympy import Add, Basic, Expr, Function, MatrixExpr, Mul, Pow, Tuple
 from sympy.core.symbol import Str
 
 
@@ -48,6 +48,9 @@ class lowergamma(_Held, sympy.lowergamma):
 
 class betainc(_Held, sympy.betainc):
     """The incomplete Beta function of two shapes, a lower limit and an upper limit."""
+
+    # Or SymPy would evaluate it whenever it asks for a sign, and with large shapes that fails.
+    is_number = False
 
 
 class _Layout(Function):
@@ -105,6 +108,21 @@ class Quadratic(Expr):
     """`Quadratic(v, M)`: the number v' M v."""
 
     is_commutative = True
+
+
+class Definite(Basic):
+    """The condition that a matrix is symmetric and positive definite."""
+
+
+class SampleSum(MatrixExpr):
+    """`SampleSum(term, i, n)`: the sum of a vector or a matrix over a sample."""
+
+    @property
+    def shape(self) -> Any:
+        return self.args[0].shape
+
+    def doit(self, **_: Any) -> "SampleSum":
+        return self
 
 
 class Pdf(Expr):

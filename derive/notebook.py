@@ -105,6 +105,12 @@ class Notebook:
             self.facts = self.facts.given(compare(1, Gt, symbol))
         return symbol
 
+    def abbreviate(self, value: Any, *names: str, **assumptions: bool) -> Any:
+        """A name for use in steps, which results write out again."""
+        symbol = self.define(value, *names, **assumptions)
+        self._in_results[symbol] = value
+        return symbol
+
     def shown(self, expression: Any) -> Any:
         """The expression as a step writes it."""
         while (filled := fill(expression, self._in_steps)) is not expression:
@@ -128,8 +134,8 @@ class Notebook:
 
         There is none if no move is left, or if the conditions cannot hold.
         """
-        needs = self.facts.remaining(map(self.restored, conditions))
-        if needs is None:
+        needs = self.facts.remaining(map(self.shown, conditions))
+        if needs is None or self.facts.remaining(map(self.restored, needs)) is None:
             return ()
         steps, left = [], self.shown(start)
         for move in moves:

@@ -1,7 +1,7 @@
 """What every kind of model provides, and the entry point that picks the kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from sympy import Expr, Symbol
@@ -10,9 +10,11 @@ from .algebra import factorise, settle
 from .calculus.integration import Move
 from .derivation import Case, Joint, Law, Marginal, Model, Proof, Quantity, Request, Section
 from .errors import InputError
-from .language.model import model_names, parse_model
+from .language.model import model_names, parse_expression, parse_model
+from .language.syntax import refuse
 from .notation import label, over
 from .notebook import Notebook
+from .summary import KEYS, Summary
 from .vocabulary import Absence, Rule, Topic
 
 Content = Iterable[Proof | Quantity | Law]
@@ -50,6 +52,25 @@ class Study(ABC):
             for kind in (Proof, Quantity, Law)
         )
         return Section(topic, proofs, quantities, laws) if content else None
+
+    def failed(self, unknown: Expr) -> Marginal:
+        """The marginal that has no closed form, or that does not exist if the posterior fails."""
+        cases, name = [Case((), absent=self.failure)], str(unknown)
+        subjects = ((key, label(key, unknown, given=self.given)) for key in KEYS)
+        quantities = (self.book.quantity(key, subject, cases, name) for key, subject in subjects)
+        return Marginal(name, unknown, None, *quantities)
+
+    def tails(self, summaries: Sequence[Summary], proved: int | None = None) -> Content:
+        """P(x > threshold) for each summary, with steps for all or for the first few."""
+        if self.request.threshold is None:
+            return
+        threshold = parse_expression(self.request.threshold, self.model)
+        if threshold.has(*(line.distribution.variable for line in self.model.priors)):
+            raise refuse("the threshold cannot depend on an unknown", self.request.threshold)
+        for place, summary in enumerate(summaries):
+            subject, finding = summary.tail(threshold)
+            yield from finding.proofs if proved is None or place < proved else ()
+            yield summary.quantity("tail", finding, subject)
 
     @cached_property
     def _alternative(self) -> "Study":

@@ -1,12 +1,13 @@
 """What one distribution of a number gives: expectations, variance, mode and tail, with proofs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from sympy import Add, Derivative, Expr, Gt, Integral, Mul, Product, S, Sum
 
-from .algebra import settle, tidy
+from .algebra import factorise, fill, settle, tidy
 from .calculus.integration import Move, integrate
 from .calculus.kernels import collect
 from .calculus.maxima import derivative, maximise
@@ -19,6 +20,8 @@ from .notation import ArgMax, Power, flatten, label, over, plus, times
 from .notebook import Notebook, worked
 from .symbolic import pdf
 from .vocabulary import Absence, Relation, Rule
+
+KEYS = ("mean", "variance", "mode")
 
 
 @dataclass(frozen=True)
@@ -242,6 +245,32 @@ def highest(
         moves = [Move(Rule.LOGARITHM, logarithm), Move(Rule.STATIONARY, settle(case.value))]
         proofs += book.prove(subject, start, moves, needs)
     return Finding(peak.cases, proofs)
+
+
+def beside_plug_in(
+    function: Expr, subject: Expr, exact: Finding, modes: dict[Any, Finding], book: Notebook
+) -> Iterator[Proof | Quantity]:
+    """E[f] beside f at the mode, and the error of taking the one for the other."""
+    of = str(next(iter(modes)))
+    yield from exact.proofs
+    yield book.quantity("expectation", subject, exact.cases, of)
+    plug_in = next((Finding(mode.cases[:1]) for mode in modes.values() if mode.value is None), None)
+    if plug_in is None:
+        value = fill(function, {unknown: mode.value for unknown, mode in modes.items()})
+        conditions = tuple(c for mode in modes.values() for c in mode.conditions)
+        plug_in = Finding((Case(conditions, factorise(value) if value.is_Add else tidy(value)),))
+        if value.has(S.ComplexInfinity, S.NaN, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit):
+            plug_in = missing(Absence.UNDEFINED)
+    yield book.quantity("plug-in", label("plug-in", *modes), plug_in.cases, of)
+    subject, cases = label("plug-in-error"), ()
+    if absent := exact.absent or plug_in.absent:
+        cases = missing(absent).cases
+    elif exact.value is not None and plug_in.value is not None:
+        error, conditions = tidy(plug_in.value - exact.value), exact.conditions + plug_in.conditions
+        cases = (Case(conditions, error),)
+        start = plus(plug_in.value, times(-1, exact.value) if exact.value else 0)
+        yield from book.prove(subject, start, [Move(Rule.PLUG_IN, error)], conditions)
+    yield book.quantity("plug-in-error", subject, cases, of)
 
 
 def _one_fraction(slope: Expr, span: Span, facts: Facts) -> Expr:

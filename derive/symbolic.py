@@ -42,7 +42,9 @@ class Symbolic:
         return notation.beta(a, b) if x == 1 else notation.betainc(a, b, 0, x) if x else S.Zero
 
     def inv(self, matrix: Any) -> Any:
-        return sympy.Inverse(matrix) if isinstance(matrix, ImmutableMatrix) else matrix.inverse()
+        if isinstance(matrix, sympy.Inverse):
+            return matrix.arg
+        return matrix if matrix.is_Identity else sympy.Inverse(matrix)
 
     def transpose(self, matrix: Any) -> Any:
         return matrix.T

@@ -62,7 +62,11 @@ def normalised(function: Expr, span: Span, facts: Facts, prefer: Family | None) 
     found = match(kernel, facts, prefer, partial=True)
     whole = found and not found.conditions and found.distribution
     bare = whole or Distribution(
-        span.symbol, min(kernel.shape, plain.shape, key=size), S.One, (span.low, span.high), discrete=span.discrete
+        span.symbol,
+        min(kernel.shape, plain.shape, key=size),
+        S.One,
+        (span.low, span.high),
+        discrete=span.discrete,
     )
     area = integrate(bare.kernel, span, facts, prefer).value
     return replace(bare, normaliser=span.normaliser(bare.kernel) if area is None else area)
@@ -177,7 +181,11 @@ def _mixed(
     if any(part.evidence.value is None for _, part in parts):
         kernel = prior.kernel * data.function
         whole = Distribution(
-            span.symbol, kernel, span.normaliser(kernel), (span.low, span.high), discrete=span.discrete
+            span.symbol,
+            kernel,
+            span.normaliser(kernel),
+            (span.low, span.high),
+            discrete=span.discrete,
         )
         return Update((span,), Area(), (whole,), (whole,))
     shares = [settle(weight * part.evidence.value) for weight, part in parts]
@@ -215,4 +223,12 @@ def _mixed(
         )
     area = Area(total, (Move(Rule.SIMPLIFY, total),))
     return Update(
-        (Span.of(full),), area, (full,), (short,), conditions, inner + evidence, posterior, parts=tuple(parts))
+        (Span.of(full),),
+        area,
+        (full,),
+        (short,),
+        conditions,
+        inner + evidence,
+        posterior,
+        parts=tuple(parts),
+    )

@@ -92,6 +92,7 @@ class Absence(Worded):
     BOTH_ENDS = "both-ends", "there is no single maximum: the function peaks at both ends"
     TIED = "tied", "there is no single maximum: several values are equally high"
     UNATTAINED = "unattained", "there is no maximum: the function keeps rising"
+    UNBOUNDED = "unbounded", "there is no single maximum: the density has no bound at an edge"
     IMPROPER_PRIOR = "improper-prior", "it is not defined, because the prior is improper"
     IMPROPER_POSTERIOR = (
         "improper-posterior",

@@ -11,7 +11,22 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-from sympy import Add, Dummy, Expr, Gt, Integral, Lt, Mul, Piecewise, Poly, Product, S, Sum, exp, log
+from sympy import (
+    Add,
+    Dummy,
+    Expr,
+    Gt,
+    Integral,
+    Lt,
+    Mul,
+    Piecewise,
+    Poly,
+    Product,
+    S,
+    Sum,
+    exp,
+    log,
+)
 
 from ..algebra import LARGEST_FACTORIAL, distribute, factorise, fill, merge, power, settle, tidy
 from ..derivation import Definition
@@ -27,7 +42,10 @@ from .rewrites import Rewrite, rewrites
 from .spans import Span
 from .tails import diverges
 
-DEEPEST_REWRITE = 5
+MOST_REWRITES = 12
+"""The budget of one integral, counted over all the branches that are tried."""
+MOST_BASES = 3
+"""A kernel with more sums among its bases, as a sample without statistics gives, is not rewritten."""
 LONGEST_SUM = 200
 LONGEST_SHOWN_SUM = 6
 
@@ -62,7 +80,7 @@ class Area:
 def integrate(function: Expr, span: Span, facts: Facts, prefer: Family | None = None) -> Area:
     """The integral over the span, or the sum if it is discrete. `prefer` is tried first."""
     facts = facts.without(span.symbol)
-    area = _total(function, span, facts, prefer, DEEPEST_REWRITE)
+    area = _total(function, span, facts, prefer, iter(range(MOST_REWRITES, 0, -1)))
     if area is None:
         return Area(diverges=diverges(collect(function, span, facts).shape, span, facts))
     value = facts.oriented(tidy(settle(area.moves[-1].form)))
@@ -70,7 +88,7 @@ def integrate(function: Expr, span: Span, facts: Facts, prefer: Family | None = 
 
 
 def _total(
-    function: Expr, span: Span, facts: Facts, prefer: Family | None, depth: int
+    function: Expr, span: Span, facts: Facts, prefer: Family | None, budget: Iterator[int]
 ) -> Area | None:
     """The moves from the total of `function`, the last of which is free of the variable."""
     if function == 0:
@@ -82,7 +100,7 @@ def _total(
     moves = [Move(Rule.COLLECT, times(plain.constant, span.total(plain.shape)))]
     if kernel != plain:
         moves.append(Move(Rule.COMPLETE_SQUARE, times(kernel.constant, span.total(kernel.shape))))
-    area = next(filter(None, _attempts(kernel, facts, prefer, depth)), None)
+    area = next(filter(None, _attempts(kernel, facts, prefer, budget)), None)
     if area is None:
         return None
     moves += [replace(move, form=times(kernel.constant, move.form)) for move in area.moves]
@@ -90,7 +108,7 @@ def _total(
 
 
 def _attempts(
-    kernel: Kernel, facts: Facts, prefer: Family | None, depth: int
+    kernel: Kernel, facts: Facts, prefer: Family | None, budget: Iterator[int]
 ) -> Iterator[Area | None]:
     span = kernel.span
     terms = span.high - span.low + 1
@@ -107,9 +125,9 @@ def _attempts(
         yield _part(kernel, facts, prefer)
         yield _gaussian(kernel, facts)
     yield _polynomial(kernel)
-    if depth:
-        for rewrite in rewrites(kernel, facts):
-            yield _rewritten(rewrite, facts, prefer, depth - 1)
+    if sum(base.is_Add for base, _ in kernel.powers) <= MOST_BASES:
+        for rewrite, _ in zip(rewrites(kernel, facts), budget, strict=False):
+            yield _rewritten(rewrite, facts, prefer, budget)
     if countable and terms <= LONGEST_SUM:
         yield _term_by_term(kernel)
 
@@ -272,11 +290,13 @@ def _term_by_term(kernel: Kernel) -> Area | None:
     return Area(moves=(Move(Rule.FINITE_SUM, value),))
 
 
-def _rewritten(rewrite: Rewrite, facts: Facts, prefer: Family | None, depth: int) -> Area | None:
+def _rewritten(
+    rewrite: Rewrite, facts: Facts, prefer: Family | None, budget: Iterator[int]
+) -> Area | None:
     """Follow a rewrite, working on its parts one after another."""
     areas = []
     for function, span in rewrite.parts:
-        area = _total(function, span, facts, prefer, depth)
+        area = _total(function, span, facts, prefer, budget)
         if area is None:
             return None
         areas.append(area)

@@ -10,6 +10,7 @@ from ..algebra import distribute, factorise, fill, power, settle, tidy
 from ..derivation import Case
 from ..facts import NEGATIVE, POSITIVE, Facts, compare
 from ..vocabulary import Absence
+from .integration import MOST_BASES
 from .kernels import Kernel, as_square, collect
 from .polynomials import coefficients, linear_in
 from .spans import Span
@@ -39,6 +40,8 @@ def maximise(function: Expr, span: Span, facts: Facts) -> Peak:
         return Peak(_discrete(kernel, facts))
     x, logarithm = span.symbol, kernel.logarithm
     if kernel.gammas or any(not isinstance(b, exp | Add) and b != x for b, _ in kernel.powers):
+        return Peak()
+    if len(kernel.powers) > MOST_BASES + 1:
         return Peak()
     if logarithm.has(Abs):
         return Peak(_kink(kernel, facts))

@@ -88,8 +88,8 @@ def _symmetry(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     if span.low != -span.high:
         return
     factors = Mul.make_args(kernel.shape)
-    even = Mul(*(f for f in factors if f.xreplace({x: -x}) == f and not coefficients(f, x)))
-    polynomial = coefficients(kernel.shape / even, x)
+    evens = [f for f in factors if f.xreplace({x: -x}) == f and not coefficients(f, x)]
+    even, polynomial = Mul(*evens), coefficients(Mul(*(f for f in factors if f not in evens)), x)
     if polynomial is None or even == 1:
         return
     u = Symbol(x.name, positive=True)

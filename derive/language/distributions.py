@@ -6,7 +6,6 @@ from typing import Any
 
 from sympy import Add, Expr, Ge, ImmutableMatrix, Le, Lt, Piecewise, S, ceiling, floor
 
-
 from ..calculus.integration import integrate
 from ..calculus.spans import Span
 from ..derivation import Distribution

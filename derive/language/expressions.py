@@ -102,6 +102,8 @@ class Scope:
         raise InputError("a vector or a matrix stands where a number belongs")
 
     def _name(self, node: Name) -> Expr:
+        if (component := f"{node.name}[{node.index}]") in self.values:
+            return self.values[component]
         value = self.values.get(node.name, CONSTANTS.get(node.name))
         if value is None:
             raise InputError(f"{node.name} is not a name of the model")

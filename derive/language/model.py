@@ -43,8 +43,8 @@ def model_names(lines: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def parse_expression(text: str, model: Model) -> Expr:
-    """An expression in the model's names. Any other name is a new real symbol."""
+def parse_expression(text: str, model: Model, components: Mapping[str, Expr] | None = None) -> Expr:
+    """An expression in the model's names and `components`. Any other name is a new real symbol."""
     tree = parse_tree(text)
     values: dict[str, Any] = {
         node.name: Symbol(node.name, real=True)
@@ -58,7 +58,7 @@ def parse_expression(text: str, model: Model) -> Expr:
     values |= {name: rational(given[0]) for name, given in model.data.items() if len(given) == 1}
     values |= {line.name: line.distribution.variable for line in model.priors}
     with _place(text):
-        return Scope(values).value(tree)
+        return Scope({**values, **(components or {})}).value(tree)
 
 
 @contextmanager
@@ -214,7 +214,8 @@ class _Reader:
         """Counts and shares of a known length are written out; other vectors stay whole."""
         rows, columns = self._shape(role.shape or (1, 1))
         if role.space not in _COUNTED or not rows.is_Integer:
-            return MatrixSymbol(name, rows, columns)
+            indexed = f"{name}[{self.index}]" if name in self.columns else name
+            return MatrixSymbol(indexed, rows, columns)
         if rows > LONGEST_VECTOR:
             raise InputError(f"{name} has more than {LONGEST_VECTOR} components")
         if name in self.data and name != self.observed:

@@ -6,9 +6,9 @@ from sympy import Add, Derivative, Function, Indexed, Integral, Limit, Mul, Pow,
 from sympy.core.alphabets import greeks
 
 from ..algebra import SPECIAL
-from ..notation import ArgMax, Extreme, Pdf, Plus, Power, Times
+from ..notation import ArgMax, Extreme, Pdf, Plus, Power, SampleSum, Times
 
-OPEN_ENDED = (Sum, Product, Limit, Derivative, ArgMax, Extreme)
+OPEN_ENDED = (Sum, Product, Limit, Derivative, ArgMax, Extreme, SampleSum)
 """Operators that reach to the end of their term, so a later factor needs them in brackets."""
 
 
@@ -17,7 +17,7 @@ def is_negative(term: Any) -> bool:
     if isinstance(term, Times):
         return is_negative(term.args[0])
     if term.is_Matrix:
-        return term.is_MatMul and is_negative(term.as_coeff_mmul()[0])
+        return term.is_MatMul and is_negative(term.as_coeff_matrices()[0])
     return bool(term.as_coeff_Mul()[0].is_extended_negative)
 
 
@@ -34,7 +34,7 @@ def _names(expression: Any) -> list[tuple[bool, bool, str]]:
 
 def terms(total: Any) -> list[Any]:
     """Positive terms before negative ones, and a number last, except as in `1 - x`."""
-    if isinstance(total, Plus):
+    if isinstance(total, Plus) or total.is_Matrix:
         return list(total.args)
     rest = [term for term in total.args if not term.is_Rational]
     rest.sort(key=lambda t: (is_negative(t), t.has(*OPEN_ENDED), _names(t), -_degree(t)))

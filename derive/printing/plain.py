@@ -5,7 +5,7 @@ from typing import Any
 import sympy
 from sympy import S
 
-from ..notation import ArgMax, Extreme, Pdf
+from ..notation import ArgMax, Extreme, Pdf, SampleSum
 from .printer import Binding, Printed, Printer
 
 _NAMES = {
@@ -21,7 +21,7 @@ _CONSTANTS = {S.Pi: "pi", S.Infinity: "oo", S.Exp1: "exp(1)", S.EulerGamma: "Eul
 
 class Plain(Printer):
     column = 1
-    signs = {"==": "=", "T": " T", "*": "*"} | {
+    signs = {"==": "=", "T": " T", "definite": "positive definite", "*": "*"} | {
         s: s for s in ("<", "<=", ">", ">=", "!=", "|", "~")
     }
 
@@ -87,6 +87,11 @@ class Plain(Printer):
                 ranges = [self._range(*limits) for limits in node.limits]
                 name = type(node).__name__.lower()
                 shown = self.call(name, ", ".join([show(node.function), *ranges]))
+            case SampleSum():
+                term, index, count = node.args
+                shown = self.call("sum", f"{show(term)}, {self._range(index, 1, count)}")
+            case sympy.KroneckerDelta():
+                shown = f"[{show(node.args[1])} = {show(node.args[0])}]"
             case ArgMax():
                 shown = self.call("argmax", f"{show(node.args[0])}, {self._range(*node.args[1:])}")
             case Extreme():

@@ -11,7 +11,7 @@ from sympy.core.relational import Relational
 from sympy.core.symbol import Str
 
 from ..derivation import Definition, Distribution, Law, Line
-from ..notation import Label, Over, Plus, Power, Quadratic, Times
+from ..notation import Definite, Label, Over, Plus, Power, Quadratic, Times
 from .labels import LABELS
 from .order import factor_key, is_negative, terms
 
@@ -48,6 +48,8 @@ class Printer(ABC):
                 return self._distribution(item)
             case Definition():
                 return f"{self.show(item.symbol)} = {self.show(item.expression)}"
+            case Definite():
+                return f"{self.show(item.args[0])} {self.signs['definite']}"
             case Relational():
                 return f"{self.show(item.lhs)} {self.signs[item.rel_op]} {self.show(item.rhs)}"
         return self.walk(S(item))[0]
@@ -180,7 +182,11 @@ def _negated(term: Any) -> Any:
         first = _negated(term.args[0])
         rest = term.args[1:] if first == 1 else (first, *term.args[1:])
         return Times(*rest) if len(rest) > 1 else rest[0]
-    return (-term).doit(deep=False) if term.is_Matrix else -term
+    if term.is_Matrix:
+        scale, matrices = term.as_coeff_matrices()
+        factors = [*([-scale] if scale != -1 else []), *matrices]
+        return sympy.MatMul(*factors) if len(factors) > 1 else factors[0]
+    return -term
 
 
 def _reciprocal(factor: Any) -> Any:

@@ -9,7 +9,7 @@ from sympy import S
 from sympy.core.alphabets import greeks
 
 from ..algebra import size
-from ..notation import ArgMax, Extreme, Pdf, multigamma
+from ..notation import ArgMax, Extreme, Pdf, SampleSum, multigamma
 from .order import OPEN_ENDED
 from .printer import Binding, Printed, Printer
 
@@ -50,6 +50,7 @@ class Tex(Printer):
     signs = {"<": "<", ">": ">", "==": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"} | {
         "|": r"\mid",
         "~": r"\sim",
+        "definite": r"\succ 0",
         "*": r" \, ",
         "T": r" \text{ truncated to } ",
     }
@@ -177,6 +178,8 @@ class Tex(Printer):
                     f"{sign}_{{{show(index)}={small(low)}}}^{{{small(high)}}}"
                     for index, low, high in reversed(node.limits)
                 )
+            case SampleSum():
+                head = rf"\sum_{{{show(node.args[1])}=1}}^{{{small(node.args[2])}}}"
             case sympy.Derivative():
                 order = "^{2}" * (len(node.variables) - 1)
                 head = (

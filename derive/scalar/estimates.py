@@ -1,13 +1,13 @@
 """Point estimates, and how they relate to the posterior mean and to other expectations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from sympy import Expr, Gt, Limit, Mul, S, Symbol, oo
+from sympy import Expr, Gt, Mul, S, Symbol, oo
 
-from ..algebra import factorise, fill, merge, tidy
-from ..calculus.integration import Move
+from ..algebra import fill, merge, tidy
+from ..blend import Blend
 from ..calculus.kernels import collect
 from ..calculus.matching import match
 from ..calculus.polynomials import coefficients, linear_in
@@ -17,12 +17,11 @@ from ..facts import NEGATIVE, POSITIVE, compare
 from ..families.family import Space
 from ..language.model import parse_expression
 from ..language.syntax import refuse
-from ..notation import Power, Times, flatten, label, over, plus, times
+from ..notation import Power, flatten, label, times
 from ..study import Content
-from ..summary import Finding, Summary, highest, missing
+from ..summary import Finding, Summary, beside_plug_in, highest
 from ..symbolic import member, pdf, placeholders
 from ..updating import narrowed
-from ..vocabulary import Absence, Rule
 
 if TYPE_CHECKING:
     from .study import ScalarStudy
@@ -117,16 +116,18 @@ def _estimates(study: "ScalarStudy", key: str, best: dict[Expr, Finding]) -> Con
         yield study.book.quantity(key, label(key, unknown), best[unknown].cases, str(unknown))
 
 
-def mle(study: "ScalarStudy") -> Content:
+def allowed_spans(study: "ScalarStudy") -> tuple[Span, ...]:
+    """Where the likelihood of the data is positive; nothing if that is nowhere."""
     assert study.data is not None
     wide = (natural_span(study, Span.of(prior)) for prior in study.priors)
-    spans = [
-        span for span in (narrowed(span, study.data, study.book.facts) for span in wide) if span
-    ]
-    if len(spans) == len(study.priors):
-        yield from _estimates(
-            study, "mle", jointly(study, "mle", study.data.function, study.data.shown, spans)
-        )
+    spans = [narrowed(span, study.data, study.book.facts) for span in wide]
+    return tuple(filter(None, spans)) if all(spans) else ()
+
+
+def mle(study: "ScalarStudy") -> Content:
+    if study.data and study.allowed:
+        best = jointly(study, "mle", study.data.function, study.data.shown, study.allowed)
+        yield from _estimates(study, "mle", best)
 
 
 def joint_mode(study: "ScalarStudy") -> dict[Expr, Finding]:
@@ -163,69 +164,28 @@ def expectation(study: "ScalarStudy") -> Content:
     if not used:
         names = " or ".join(map(str, study.unknowns))
         raise refuse(f"the function must depend on {names}", study.request.function)
-    subject, of = label("mean", function, given=study.given), str(used[0])
     summary = study.summaries.get(used[0]) if len(used) == 1 else None
     exact = summary.expectation(function) if summary else Finding()
-    yield from exact.proofs
-    yield (
-        summary.quantity("expectation", exact, subject)
-        if summary
-        else book.quantity("expectation", subject, (), of)
+    provided, best = study.update.conditions, joint_mode(study)
+    exact = replace(
+        exact, cases=tuple(replace(c, conditions=provided + c.conditions) for c in exact.cases)
     )
-    best = [joint_mode(study)[unknown] for unknown in used]
-    plug_in = next((Finding(f.cases[:1]) for f in best if f.value is None), None)
-    if plug_in is None:
-        values = {unknown: finding.value for unknown, finding in zip(used, best, strict=True)}
-        value = function.xreplace(values)
-        conditions = tuple(c for finding in best for c in finding.conditions)
-        finite = not value.has(S.ComplexInfinity, S.NaN, oo, -oo, S.ImaginaryUnit)
-        plug_in = (
-            Finding(
-                (Case(conditions, factorise(value) if value.is_rational_function() else value),)
-            )
-            if finite
-            else missing(Absence.UNDEFINED)
-        )
-    yield book.quantity("plug-in", label("plug-in", *used), plug_in.cases, of)
-    subject, cases = label("plug-in-error"), ()
-    if absent := exact.absent or plug_in.absent:
-        cases = missing(absent).cases
-    elif exact.value is not None and plug_in.value is not None:
-        error, conditions = plug_in.value - exact.value, exact.conditions + plug_in.conditions
-        error = tidy(error)
-        cases = (Case(conditions, error),)
-        start = plus(plug_in.value, times(-1, exact.value) if exact.value else 0)
-        yield from book.prove(subject, start, [Move(Rule.PLUG_IN, error)], conditions)
-    yield book.quantity("plug-in-error", subject, cases, of)
+    subject = label("mean", function, given=study.given)
+    yield from beside_plug_in(function, subject, exact, {u: best[u] for u in used}, book)
 
 
 def tail(study: "ScalarStudy") -> Content:
-    if study.request.threshold is None:
-        return
-    threshold = parse_expression(study.request.threshold, study.model)
-    if threshold.has(*study.unknowns):
-        raise refuse("the threshold cannot depend on an unknown", study.request.threshold)
-    for unknown in study.unknowns:
-        if summary := study.summaries.get(unknown):
-            subject, finding = summary.tail(threshold)
-            yield from finding.proofs
-            yield summary.quantity("tail", finding, subject)
-        else:
-            subject = label("probability", compare(unknown, Gt, threshold), given=study.given)
-            yield study.book.quantity("tail", subject, (), str(unknown))
+    yield from study.tails(list(study.summaries.values()))
+    if study.request.threshold is not None:
+        threshold = parse_expression(study.request.threshold, study.model)
+        for unknown in study.unknowns:
+            if unknown not in study.summaries:
+                subject = label("probability", compare(unknown, Gt, threshold), given=study.given)
+                yield study.book.quantity("tail", subject, (), str(unknown))
 
 
-@dataclass(frozen=True)
-class _Blend:
-    """With m copies of the data, the posterior mean is `(a + m b)/(c + m d)`."""
-
-    a: Expr
-    b: Expr
-    c: Expr
-    d: Expr
-
-
-def _blend(study: "ScalarStudy") -> _Blend | None:
+def blend(study: "ScalarStudy") -> Blend | None:
+    """The posterior mean as it depends on the number of copies of the data."""
     prior = study.priors[0]
     if len(study.priors) > 1 or not study.data or study.data.bounds or prior.components:
         return None
@@ -248,52 +208,9 @@ def _blend(study: "ScalarStudy") -> _Blend | None:
     top, bottom = (coefficients(side, copies) for side in _sides(ratio))
     if not top or not bottom or len(bottom) != 2 or len(top) > 2:
         return None
-    return _Blend(top[0], top[1] if len(top) == 2 else S.Zero, *bottom)
+    return Blend(prior.variable, top[0], top[1] if len(top) == 2 else S.Zero, *bottom)
 
 
 def _sides(ratio: Expr) -> tuple[Expr, Expr]:
     factors = [factor.as_base_exp() for factor in Mul.make_args(ratio)]
     return Mul(*(b**e for b, e in factors if e != -1)), Mul(*(b for b, e in factors if e == -1))
-
-
-def weighted(study: "ScalarStudy") -> Content:
-    """The posterior mean lies between the prior mean and what the data alone suggest."""
-    blend, book, unknown = _blend(study), study.book, study.unknowns[0]
-    if not blend or not study.priors[0].proper:
-        return
-    conditions = book.facts.remaining([compare(blend.c, Gt), compare(blend.d, Gt)])
-    if conditions is None:
-        return
-    total = blend.c + blend.d
-    parts = {
-        "prior-weight": factorise(blend.c / total),
-        "prior-mean": factorise(blend.a / blend.c),
-        "data-weight": factorise(blend.d / total),
-        "data-estimate": factorise(blend.b / blend.d),
-    }
-    first, mean, second, estimate = parts.values()
-    average = plus(Times(first, mean), Times(second, estimate))
-    subject, start = label("mean", unknown, given=study.given), study.posterior[0].mean.value
-    if start is not None:
-        yield from book.prove(subject, start, [Move(Rule.WEIGHTS, average)], conditions)
-    for key, value in parts.items():
-        subject = label("mean" if key == "prior-mean" else key, unknown)
-        yield book.quantity(key, subject, [Case(conditions, value)], str(unknown))
-
-
-def limit(study: "ScalarStudy") -> Content:
-    """With ever more copies of the same data, the posterior mean forgets the prior."""
-    blend, book, unknown = _blend(study), study.book, study.unknowns[0]
-    conditions = blend and book.facts.remaining([compare(blend.d, Gt)])
-    if not blend or conditions is None:
-        return
-    m = Symbol(book.fresh("m", "r", "l"), positive=True)
-    mean = over(plus(blend.a, m * blend.b), plus(blend.c, m * blend.d))
-    divided = over(
-        plus(over(blend.a, m) if blend.a else 0, blend.b),
-        plus(over(blend.c, m) if blend.c else 0, blend.d),
-    )
-    value, subject = factorise(blend.b / blend.d), label("limit", unknown)
-    moves = [Move(Rule.LIMIT, Limit(divided, m, oo)), Move(Rule.SIMPLIFY, value)]
-    yield from book.prove(subject, Limit(mean, m, oo), moves, conditions)
-    yield book.quantity("limit", subject, [Case(conditions, value)], str(unknown))

@@ -98,7 +98,9 @@ def _predictive(
         ends.append(fill(end, new))
     span = Span(data.observed, *ends, observed.discrete)
     if result.parts:
-        parts = [(w, _named(part.evidence.unsettled, span, study, observed)) for w, part in result.parts]
+        parts = [
+            (w, _named(part.evidence.unsettled, span, study, observed)) for w, part in result.parts
+        ]
         law = mixture(parts, book.facts)
     else:
         law = _named(result.evidence.unsettled, span, study, observed)

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from sympy import Expr, Mul
 
+from ..blend import Blend
 from ..calculus.spans import Span
 from ..derivation import (
     Case,
@@ -21,13 +22,15 @@ from ..likelihood import Likelihood, likelihood
 from ..notation import flatten, label, times
 from ..notebook import Notebook, worked
 from ..study import Content, Study
-from ..summary import Summary
+from ..summary import KEYS, Summary
 from ..symbolic import pdf
 from ..updating import Update, choose, normalised, update
 from ..vocabulary import Absence, Topic
 from . import estimates, information, normalisers, prediction
 
-KEYS = ("mean", "variance", "mode")
+
+def _unknowns(spans: tuple[Span, ...]) -> tuple[Unknown, ...]:
+    return tuple(Unknown(span.symbol, span.low, span.high, span.discrete) for span in spans)
 
 
 class ScalarStudy(Study):
@@ -48,10 +51,12 @@ class ScalarStudy(Study):
             None if self.data or self.priors[0].proper else Absence.IMPROPER_PRIOR
         )
         book.ranges += [c for span in self.update.spans for c in span.conditions]
+        self.allowed = estimates.allowed_spans(self) if self.data else spans
         self.joint = Joint(
-            tuple(Unknown(s.symbol, s.low, s.high, s.discrete) for s in self.update.spans),
+            _unknowns(self.update.spans),
             Mul(*(flatten(prior.density) for prior in self.priors)),
             self.data.function if self.data else Mul(),
+            _unknowns(self.allowed),
         )
 
     @cached_property
@@ -129,12 +134,7 @@ class ScalarStudy(Study):
     def _posterior(self, unknown: Expr) -> Marginal:
         if unknown in self.summaries:
             return self.summaries[unknown].marginal(self.marginals[unknown][0])
-        cases = [Case((), absent=self.failure)]
-        subjects = ((key, label(key, unknown, given=self.given)) for key in KEYS)
-        quantities = (
-            self.book.quantity(key, subject, cases, str(unknown)) for key, subject in subjects
-        )
-        return Marginal(str(unknown), unknown, None, *quantities)
+        return self.failed(unknown)
 
     @cached_property
     def evidence(self) -> Quantity | None:
@@ -174,8 +174,8 @@ class ScalarStudy(Study):
         if self.data and not self.failure:
             topics[Topic.POSTERIOR] = self._bayes
             topics[Topic.MAP] = partial(estimates.map_estimate, self)
-            topics[Topic.WEIGHTED] = partial(estimates.weighted, self)
-            topics[Topic.LIMIT] = partial(estimates.limit, self)
+            topics[Topic.WEIGHTED] = self._weighted
+            topics[Topic.LIMIT] = lambda: self._blend.limit(self.book) if self._blend else ()
             topics[Topic.PREDICTIVE] = partial(prediction.predictive, self)
             topics[Topic.SEQUENTIAL] = partial(prediction.sequential, self)
         return topics
@@ -184,6 +184,15 @@ class ScalarStudy(Study):
     def next_update(self) -> tuple[Likelihood, Update] | None:
         """The posterior updated by one more observation."""
         return prediction.one_more(self, self.update.short, self.given)
+
+    @cached_property
+    def _blend(self) -> Blend | None:
+        return estimates.blend(self)
+
+    def _weighted(self) -> Content:
+        mean = self.posterior[0].mean
+        if self._blend and self.priors[0].proper and mean.value is not None:
+            yield from self._blend.weighted(mean, self.book)
 
     def _summarised(self, key: str) -> Content:
         for marginal in self.posterior:

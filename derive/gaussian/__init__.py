@@ -1,0 +1,1 @@
+"""Normal vectors with unknown mean, coefficients, variance or covariance, in matrix notation."""
