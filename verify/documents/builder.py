@@ -44,6 +44,8 @@ class Builder:
         self._tokens += len(item.tokens)
         if self._tokens > limits.DOCUMENT_TOKENS:
             self.refuse(item.start, f"the formulas have over {limits.DOCUMENT_TOKENS:,} tokens")
+        if len(self._items) > limits.LINES:
+            self.refuse(item.start, f"there are over {limits.LINES:,} formulas and passages")
         if not self._heading:
             self._flush()
         if self._heading or not self.in_preamble or isinstance(item, Marker):

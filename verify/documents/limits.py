@@ -3,6 +3,9 @@
 TEXT_SIZE = 16_000_000
 """Bytes in a file, or characters in the Markdown cells of a notebook."""
 
+LINES = 500_000
+"""Lines in a file, and also its formulas, headings and passages of prose together."""
+
 NOTEBOOK_SIZE = 100_000_000
 """Bytes in a notebook, most of which are outputs that are not read."""
 

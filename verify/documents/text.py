@@ -47,6 +47,8 @@ def start(text: str, path: str, suffix: str) -> Builder:
         text = "".join(texts)
     if len(text) > limits.TEXT_SIZE:
         raise InputError(f"{path}: the text is over the limit of {limits.TEXT_SIZE:,} characters")
+    if text.count("\n") + text.count("\r") - text.count("\r\n") > limits.LINES:
+        raise InputError(f"{path}: the text is over the limit of {limits.LINES:,} lines")
     return Builder(path, text, cells)
 
 

@@ -116,6 +116,7 @@ def test_an_unclosed_conditional_is_reported(tex):
         ("PASSAGE_SIZE", "$x+x+x+x$", ".tex"),
         ("PASSAGE_SIZE", "$x+x+x+x$", ".md"),
         ("PASSAGE_SIZE", r"\iffalse x+x+x+x\fi", ".tex"),
+        ("LINES", "$x$ " * 5, ".tex"),
         ("DOCUMENT_TOKENS", "$x+x$ $x+x$", ".tex"),
     ],
 )
@@ -123,6 +124,11 @@ def test_more_than_memory_should_hold_is_refused(read, monkeypatch, limit, text,
     monkeypatch.setattr(limits, limit, 5)
     with pytest.raises(InputError, match=r"<text>:2: .* over 5 "):
         read(f"\n{text}", suffix)
+
+
+def test_too_many_lines_are_refused(read):
+    with pytest.raises(InputError, match="500,000 lines"):
+        read("\r\n" * 500_001)
 
 
 def test_an_unclosed_brace_hides_nothing(tex):
