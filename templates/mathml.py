@@ -50,13 +50,12 @@ _VARIANTS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "sans-serif": "SANS-S
 _THIN = "0.167em"
 
 
-@lru_cache(maxsize=4096)
 def to_mathml(latex: str, *, display: bool = False) -> Markup:
     """A `<math>` element for a formula without delimiters, safe whatever the formula holds.
 
     What cannot be converted comes back as its escaped source in `<code class="latex">`.
     """
-    tree = _tree(latex)
+    tree = to_tree(latex)
     if tree is None:
         return Markup('<code class="latex">{}</code>').format(latex)
     return Markup('<math display="{}" alttext="{}">{}</math>').format(
@@ -66,11 +65,13 @@ def to_mathml(latex: str, *, display: bool = False) -> Markup:
 
 def to_text(latex: str) -> str:
     """A short formula, such as an axis label, as plain Unicode text."""
-    tree = _tree(latex)
+    tree = to_tree(latex)
     return latex if tree is None else _plain(tree)
 
 
-def _tree(latex: str) -> Element | None:
+@lru_cache(maxsize=4096)
+def to_tree(latex: str) -> Element | None:
+    """The MathML tree, which callers share and must not change; None if there is none."""
     # The library expands macro definitions with no bound on the result.
     if len(latex) > LONGEST or _DEFINITION.search(latex):
         return None

@@ -2,6 +2,6 @@
 
 from .model import Plot, Series
 from .pgfplots import to_pgfplots
-from .svg import to_svg
+from .svg import plain_label, to_svg
 
-__all__ = ["Plot", "Series", "to_pgfplots", "to_svg"]
+__all__ = ["Plot", "Series", "plain_label", "to_pgfplots", "to_svg"]

@@ -1,6 +1,7 @@
 """What a plot shows, and the axes that both renderers draw it on."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -16,7 +17,7 @@ DASHES = ((), (5, 2.5), (1.2, 2), (6, 2, 1.2, 2), (9, 3), (6, 2, 1.2, 2, 1.2, 2)
 
 @dataclass(frozen=True)
 class Series:
-    """A line, which breaks where `y` is None; the area under one; or separate marks.
+    """A line, which breaks where `y` is None; the area under one; marks; or a thin grey rule.
 
     `label` is plain text with `$...$` around formulas. `style` picks the colour and the dashes.
     """
@@ -25,15 +26,15 @@ class Series:
     x: tuple[float, ...]
     y: tuple[float | None, ...]
     style: int = 0
-    kind: Literal["line", "area", "marks"] = "line"
+    kind: Literal["line", "area", "marks", "rule"] = "line"
 
     @property
     def colour(self) -> str:
-        return COLOURS[self.style % len(COLOURS)]
+        return "777777" if self.kind == "rule" else COLOURS[self.style % len(COLOURS)]
 
     @property
     def dashes(self) -> tuple[float, ...]:
-        return DASHES[self.style % len(DASHES)]
+        return () if self.kind == "rule" else DASHES[self.style % len(DASHES)]
 
     def points(self) -> list[Point]:
         return [point for run in self.runs() for point in run]
@@ -84,6 +85,11 @@ class Plot:
         margin = max(ys) / 20 - min(ys) / 20
         y_range = self.y_range or (min(ys) - margin if min(ys) else 0.0, max(ys) + margin)
         return _axis(*(self.x_range or (min(xs), max(xs))), 6), _axis(*y_range, 5)
+
+
+def columns(text: str) -> int:
+    """A text's width in Latin letters, of which a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
 def _axis(low: float, high: float, most: int) -> Axis:

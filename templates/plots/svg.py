@@ -1,12 +1,11 @@
 """A plot as inline SVG. Text and axes take the colour of the page's text."""
 
 import re
-import unicodedata
 
 from markupsafe import Markup
 
 from ..mathml import to_text
-from .model import Axis, Plot, Point, Series
+from .model import Axis, Plot, Point, Series, columns
 
 _WIDTH, _RIGHT, _TOP, _HEIGHT, _FONT = 560, 20, 10, 230, 13
 
@@ -16,7 +15,7 @@ def to_svg(plot: Plot) -> Markup:
     x_axis, y_axis = plot.axes()
     left = 34 + 7 * max((len(text) for _, text in y_axis.ticks), default=1)
     width, bottom = _WIDTH - left - _RIGHT, _TOP + _HEIGHT
-    parts = [Markup("<title>{}</title>").format(_label(plot.description))]
+    parts = [Markup("<title>{}</title>").format(plain_label(plot.description))]
     rules = f"M{left} {_TOP}V{bottom}H{left + width}"
     for value, text in x_axis.ticks:
         x = left + x_axis.place(value) * width
@@ -27,8 +26,8 @@ def to_svg(plot: Plot) -> Markup:
         rules += f"M{left} {y:.1f}h-4"
         parts.append(_text(left - 7, y + 4, text.replace("-", "−"), "end"))
     parts.append(Markup('<path d="{}" fill="none" stroke="currentColor"/>').format(rules))
-    parts.append(_text(left + width / 2, bottom + 38, _label(plot.x_label), "middle"))
-    y_label = _text(-_TOP - _HEIGHT / 2, 14, _label(plot.y_label), "middle")
+    parts.append(_text(left + width / 2, bottom + 38, plain_label(plot.x_label), "middle"))
+    y_label = _text(-_TOP - _HEIGHT / 2, 14, plain_label(plot.y_label), "middle")
     parts.append(Markup('<g transform="rotate(-90)">{}</g>').format(y_label))
     # A nested <svg> clips its content, and needs no id that could clash with another plot's.
     curves = Markup().join(_series(series, x_axis, y_axis, width) for series in plot.series)
@@ -38,10 +37,11 @@ def to_svg(plot: Plot) -> Markup:
     return Markup(
         '<svg xmlns="http://www.w3.org/2000/svg" class="plot" viewBox="0 0 {} {}" role="img" '
         'aria-label="{}" font-size="{}" fill="currentColor">{}</svg>'
-    ).format(_WIDTH, height, _label(plot.description), _FONT, Markup().join(parts + legend))
+    ).format(_WIDTH, height, plain_label(plot.description), _FONT, Markup().join(parts + legend))
 
 
-def _label(text: str) -> str:
+def plain_label(text: str) -> str:
+    """A label with its formulas as plain Unicode."""
     return re.sub(r"(?<!\\)\$(.+?)\$", lambda m: to_text(m[1]), text).replace(r"\$", "$")
 
 
@@ -70,9 +70,14 @@ def _shape(series: Series, points: list[Point]) -> Markup:
     if series.kind == "area":
         return Markup('<polygon points="{}" fill="{}" fill-opacity=".25"/>').format(path, colour)
     return Markup(
-        '<polyline points="{}" fill="none" stroke="{}" stroke-width="2" stroke-linejoin="round" '
+        '<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linejoin="round" '
         'stroke-dasharray="{}"/>'
-    ).format(path, colour, " ".join(f"{1.5 * dash:g}" for dash in series.dashes) or "none")
+    ).format(
+        path,
+        colour,
+        1 if series.kind == "rule" else 2,
+        " ".join(f"{1.5 * dash:g}" for dash in series.dashes) or "none",
+    )
 
 
 def _legend(plot: Plot, left: float, y: float) -> tuple[list[Markup], float]:
@@ -82,16 +87,14 @@ def _legend(plot: Plot, left: float, y: float) -> tuple[list[Markup], float]:
     for series in plot.series:
         if not series.label:
             continue
-        label = _label(series.label)
-        wide = sum(unicodedata.east_asian_width(character) in "WF" for character in label)
-        length = 50 + 0.52 * _FONT * (len(label) + wide)
+        label = plain_label(series.label)
+        length = 50 + 0.52 * _FONT * columns(label)
         if x > left and x + length > _WIDTH:
             x, y = left, y + 20
         sample = {
-            "line": [(x, y - 4), (x + 26, y - 4)],
             "area": [(x, y - 10), (x + 26, y - 10), (x + 26, y + 1), (x, y + 1)],
             "marks": [(x + 18, y - 4)],
-        }[series.kind]
+        }.get(series.kind, [(x, y - 4), (x + 26, y - 4)])
         parts += [_shape(series, sample), _text(x + 32, y, label, "start")]
         x += length
     return parts, y + 8 if parts else y - 14

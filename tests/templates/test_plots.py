@@ -10,12 +10,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_a_line_breaks_where_it_has_no_value():
     plot = Plot((Series("f", (0, 1, 2, 3, 4), (1, 2, None, 2, 1)),))
     assert len(fromstring(to_svg(plot)).findall(f"{SVG}svg/{SVG}polyline")) == 2
-    assert to_pgfplots(plot, str).count("(nan,nan)") == 1
+    assert to_pgfplots([plot], str).count("(nan,nan)") == 1
 
 
 def test_points_land_where_the_ticks_say():
     plot = Plot((Series("", (0.49, 0.4905, 0.491), (0, 600, 0)),), y_range=(0, 800))
-    code = to_pgfplots(plot, str)
+    code = to_pgfplots([plot], str)
     assert "(0.0000,0.0000) (0.5000,0.7500) (1.0000,0.0000)" in code
     assert "ytick={0.0000,0.2500,0.5000,0.7500,1.0000}" in code
     assert "yticklabels={0,200,400,600,800}" in code

@@ -1,0 +1,258 @@
+"""A topic of the derivation as theorems, each with its proof.
+
+A theorem's statement is checked against the model itself, and its proof link by link.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Tuple
+
+from ....derive.derivation import Definition, Law, Proof
+from ....derive.printing import latex
+from ....derive.vocabulary import Rule, Topic
+from ....verify.derivation.records import CheckedSection, Result
+from .. import document
+from ..document import (
+    Context,
+    Math,
+    Node,
+    Paragraph,
+    Passage,
+    Row,
+    Statement,
+    Table,
+    TableRow,
+    Text,
+)
+from . import notation
+from .lesson import Lesson, NotApplicableError
+
+_NAMELESS = ("normaliser", "limit")
+"""Kinds of subject that only name the first side, which reads better without a name."""
+_MOST_ALIKE = 3
+
+
+@dataclass(frozen=True)
+class _Theorem:
+    """`proofs` lead up to the `claims` among them. `result` or `law` is what they establish."""
+
+    proofs: tuple[Proof, ...]
+    claims: tuple[Proof, ...]
+    result: Result | None = None
+    law: Law | None = None
+
+
+def topic_section(lesson: Lesson, topic: Topic) -> Iterator[Passage]:
+    section = lesson.theory.section(topic)
+    theorems = list(_theorems(section)) if section else []
+    if not section or not theorems:
+        raise NotApplicableError(_why_not(lesson, topic, section))
+    for place, theorem in enumerate(theorems):
+        yield _Writer(lesson, topic, theorem).passage(first=not place)
+
+
+def _why_not(lesson: Lesson, topic: Topic, section: CheckedSection | None) -> str:
+    spec = lesson.spec
+    needs = {
+        Topic.EXPECTATION: (spec.function, "a 'function'"),
+        Topic.TAIL: (spec.threshold, "a 'threshold'"),
+        Topic.BAYES_FACTOR: (spec.priors[1:], "two 'priors'"),
+    }
+    if topic in needs and not needs[topic][0]:
+        raise spec.source.error(f"{topic.value!r} needs {needs[topic][1]}", "sections", topic.value)
+    absent = next((r.absent for r in section.results if r.absent), None) if section else None
+    return absent.wording if absent else "this model has no closed form for it"
+
+
+def _theorems(section: CheckedSection) -> Iterator[_Theorem]:
+    """Cut the proofs after each that establishes a result. Boundary cases go into a table."""
+    if not section.proofs:
+        return
+    if section.topic is Topic.NORMALISER:
+        shown = [proof for proof in section.proofs if not any(step.where for step in proof.steps)]
+        yield _Theorem(section.proofs, tuple(shown))
+        return
+    results = {result.subject: result for result in section.results}
+    laws = {law.subject.args[1:]: law for law in section.laws}
+    done: dict[Any, _Theorem] = {}
+    pending: list[Proof] = []
+    for proof in section.proofs:
+        subject: Any = proof.subject
+        if subject in results and subject in done:
+            continue
+        law = laws.get(subject.args[1:]) if notation.kind_of(subject) == "density" else None
+        pending = [*(done[subject].proofs if subject in done else pending), proof]
+        if subject in results or law or (proof is section.proofs[-1] and not done):
+            done[subject] = _Theorem(tuple(pending), (proof,), results.get(subject), law)
+            pending = []
+    theorems = list(done.values())
+    alike = len(theorems) > _MOST_ALIKE
+    for theorem in theorems:
+        kind = notation.kind_of(theorem.claims[0].subject)
+        same = [t for t in theorems if notation.kind_of(t.claims[0].subject) == kind]
+        if not alike or theorem is same[0]:
+            yield theorem
+
+
+class _Writer:
+    def __init__(self, lesson: Lesson, topic: Topic, theorem: _Theorem) -> None:
+        self.lesson, self.topic, self.theorem = lesson, topic, theorem
+        self.words, self.derivation = lesson.words, lesson.theory.derivation
+        kind = notation.kind_of(theorem.claims[0].subject)
+        self.key = f"prior-{kind}" if topic is Topic.PRIOR else topic.value
+        if self.derivation.model.observed is None and self.words.has(f"theorem.lone-{topic.value}"):
+            self.key = f"lone-{topic.value}"
+
+    def passage(self, first: bool) -> Passage:
+        words, theorem = self.words, self.theorem
+        has_title = words.has(f"theorem.{self.key}")
+        title = words(f"theorem.{self.key}") if has_title else (words.term(self.topic),)
+        blocks = [
+            *self._said("lead" if first else ""),
+            Statement("theorem", title, tuple(self._statement())),
+            *([document.Proof(tuple(self._proof()))] if self._needs_proof() else []),
+            *(self._cases(theorem.result) if theorem.result else ()),
+            *self._said("remark"),
+        ]
+        return Passage(self.topic.value, title, tuple(blocks))
+
+    def _said(self, table: str) -> list[Node]:
+        key = f"{table}.{self.key}"
+        fresh = self.words.has(key) and self.lesson.is_new(key)
+        return [Paragraph(self.words(key, **self._fillers()))] if fresh else []
+
+    def _fillers(self) -> dict[str, Any]:
+        model = self.derivation.model
+        unknowns = [Math(latex(line.distribution.variable)) for line in model.priors]
+        rival = self.lesson.rival_label() if self.topic is Topic.BAYES_FACTOR else ()
+        return {"unknowns": self.words.listed(unknowns), "rival": rival}
+
+    def _needs_proof(self) -> bool:
+        return sum(len(proof.steps) for proof in self.theorem.proofs) > 1
+
+    def _context(self, claims: Sequence[Proof], conditions: Sequence[Any], *shown: Any) -> Context:
+        """First the model alone; failing that, each subject as the first side of its proof."""
+        derivation = self.derivation
+        sides = [*shown, *(proof.steps[0].left for proof in claims)]
+        data = [line.distribution.variable for line in derivation.model.lines if line.sample]
+        declared = list(notation.declarations(derivation.model))
+        return Context(
+            (
+                *declared,
+                *notation.assumed(derivation, *sides, *data, conditions=conditions),
+                *notation.meanings(claims, every=False),
+            ),
+            (
+                *notation.assumed(derivation, *sides, conditions=conditions),
+                *notation.meanings(claims, every=True),
+            ),
+        )
+
+    def _statement(self) -> Iterator[Node]:
+        words, theorem = self.words, self.theorem
+        conditions = list(dict.fromkeys(c for proof in theorem.claims for c in proof.conditions))
+        ends = [proof.steps[-1].right for proof in theorem.claims]
+        rows = [
+            Row(_head(proof), f"{proof.steps[-1].relation} {latex(end)}")
+            for proof, end in zip(theorem.claims, ends, strict=True)
+        ]
+        if self.topic is Topic.POSTERIOR and theorem.law and theorem.law.distribution.family:
+            rows = [Row(latex(theorem.law.subject), rf"\sim {latex(theorem.law.distribution)}")]
+            ends += theorem.law.distribution.parameters
+        firsts = [p.steps[0].left for p in theorem.claims if _head(p) != latex(p.subject or 0)]
+        sides = [s for p in theorem.proofs for step in p.steps for s in (step.left, step.right)]
+        fresh = self._definitions(*ends, *firsts, *conditions, *sides * self._needs_proof())
+        yield self._context(theorem.claims, conditions, *ends)
+        said = words(
+            f"claim.{self.key if words.has(f'claim.{self.key}') else 'any'}", **self._fillers()
+        )
+        if conditions:
+            supposed = words("claim.if", conditions=notation.conditions_text(conditions, words))
+            said = words.sentences(supposed, said)
+        yield Paragraph(said)
+        yield notation.aligned(rows, words)
+        if fresh:
+            data = [line.distribution.variable for line in self.derivation.model.lines]
+            yield Context(
+                tuple(notation.assumed(self.derivation, *data, *(d.symbol for d in fresh)))
+            )
+            named = [Math(latex(definition), result=True) for definition in fresh]
+            yield Paragraph(words("claim.where", definitions=words.listed(named)))
+
+    def _definitions(self, *expressions: Any) -> list[Definition]:
+        """The names in these expressions that the reader has not met yet."""
+        used = Tuple(*expressions).free_symbols
+        found = []
+        for definition in reversed(self.derivation.definitions):
+            if definition.symbol.free_symbols <= used and self.lesson.is_new(definition):
+                found.insert(0, definition)
+                used |= definition.expression.free_symbols
+        return found
+
+    def _proof(self) -> Iterator[Node]:
+        words, proofs = self.words, self.theorem.proofs
+        for place, proof in enumerate(proofs):
+            first = proof.steps[0]
+            meaning = notation.meanings([proof], every=True) if _is_named(proof) else ()
+            yield Context((*self.derivation.assume(*proof.steps), *meaning))
+            yield Paragraph(words(self._connection(proof, place)))
+            rows = [
+                Row("", f"{step.relation} {latex(step.right)}", self._reason(step))
+                for step in proof.steps
+            ]
+            if _is_named(proof):
+                rows.insert(0, Row(latex(proof.subject), f"= {latex(first.left)}"))
+            else:
+                rows[0] = Row(latex(first.left), rows[0].right, rows[0].reason)
+            yield notation.aligned(rows, words)
+
+    def _connection(self, proof: Proof, place: int) -> str:
+        """The words before a chain: by its rules, by the theorem, or by its place in the proof."""
+        rules = [step.rule for step in proof.steps]
+        is_last = place == len(self.theorem.proofs) - 1
+        options = [
+            *(["second-order"] if Rule.SECOND_ORDER in rules else []),
+            *(["second-moment"] if self.key.endswith("variance") and not is_last else []),
+            *([f"{self.key}-{rules[0].value}"]),
+            *([rules[0].value] if rules[0] is not Rule.DENSITY else []),
+            *([self.key] if not place else []),
+            "first" if not place else "last" if is_last else "next",
+        ]
+        return next(key for option in options if self.words.has(key := f"connect.{option}"))
+
+    def _reason(self, step: Any) -> Text:
+        rule = self.words.term(step.rule)
+        if not step.where:
+            return (rule,)
+        changes = [Math(rf"{latex(d.symbol)} := {latex(d.expression)}") for d in step.where]
+        return self.words("join.detail", rule=rule, detail=self.words.listed(changes))
+
+    def _cases(self, result: Result) -> Iterator[Node]:
+        """What the result is when its conditions fail, unless the same cases were listed before."""
+        words = self.words
+        outcomes = tuple((case.value, case.absent) for case in result.cases)
+        if not outcomes:
+            return
+        if not self.lesson.is_new(outcomes):
+            return
+        rows = []
+        for case in result.cases:
+            condition = notation.conditions_text(case.conditions, words)
+            context = self._context(self.theorem.claims, case.conditions, case.value or 0)
+            if case.absent:
+                outcome: Text = (words.term(case.absent),)
+            else:
+                outcome = (Math(latex(case.value), True, f"{latex(result.subject)} ="),)
+            rows.append(TableRow((condition, outcome), Context(context.fuller or ())))
+        yield Paragraph(words("cases.lead"))
+        yield Table((words("cases.if"), (Math(latex(result.subject)),)), tuple(rows))
+
+
+def _is_named(proof: Proof) -> bool:
+    return proof.subject is not None and notation.kind_of(proof.subject) not in _NAMELESS
+
+
+def _head(proof: Proof) -> str:
+    return latex(proof.subject if _is_named(proof) else proof.steps[0].left)
