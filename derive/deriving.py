@@ -7,6 +7,7 @@ from sympy import Basic, Indexed, MatrixSymbol, S, Symbol
 
 from .derivation import Definition, Derivation, Model, Request, Section
 from .families.family import Family, Space
+from .gaussian.reading import LONGEST_IN_STEPS
 from .gaussian.study import GaussianStudy
 from .language.model import parse_model
 from .language.syntax import refuse
@@ -15,9 +16,6 @@ from .scalar.study import ScalarStudy
 from .simplex import SimplexStudy
 from .study import Study
 from .vocabulary import Topic
-
-LONGEST_IN_STEPS = 8
-"""The most rows of data that a step in matrix notation is stated for."""
 
 
 def derive_model(model: Model, request: Request | None = None) -> Derivation:
@@ -50,7 +48,7 @@ def _derive(model: Model, request: Request) -> Derivation:
         Definition(symbol, book.shown(expression))
         for expression, symbol in book.definitions.items()
     )
-    definitions = _used(definitions, (sections, posterior, evidence, study.joint))
+    definitions = _used((*book.given, *definitions), (sections, posterior, evidence, study.joint))
     ranges = tuple(dict.fromkeys(map(book.shown, book.ranges)))
     return Derivation(
         model, sections, posterior, evidence, study.joint, definitions, ranges, study.failure

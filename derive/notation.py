@@ -7,7 +7,7 @@ stand for a number answer `evalf()` without multiplying anything out.
 from typing import Any
 
 import sympy
-from sympy import Add, Basic, Expr, Function, MatrixExpr, Mul, Pow, Tuple
+from sympy import Add, Basic, Expr, Function, MatrixExpr, Mul, Pow, S, Tuple
 from sympy.core.symbol import Str
 
 
@@ -177,7 +177,7 @@ def plus(*terms: Any) -> Expr:
 
 
 def over(top: Any, bottom: Any) -> Expr:
-    return top if bottom == 1 else Over(top, bottom)
+    return S(top) if bottom == 1 else Over(top, bottom)
 
 
 def flatten(expression: Any) -> Any:

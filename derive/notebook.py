@@ -1,10 +1,11 @@
 """What a derivation notes down as it goes: names, facts, and how steps and results are written."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sympy import Add, Basic, Expr, Gt, MatrixSymbol, Symbol
+from sympy import Add, Basic, Expr, Gt, Integral, MatrixSymbol, Mul, Pow, S, Sum, Symbol
 from sympy.core.alphabets import greeks
 
 from .algebra import SPECIAL, fill, size, tidy
@@ -14,8 +15,7 @@ from .derivation import Case, Definition, Distribution, Law, Model, Proof, Quant
 from .facts import Facts, compare
 from .families.family import Parameter, Space
 from .language.model import model_names
-from .notation import beta, flatten, gamma, over, times
-from .printing import text
+from .notation import Over, Plus, Power, Times, beta, flatten, gamma, over, times
 from .symbolic import ASSUMPTIONS, member
 from .vocabulary import Rule
 
@@ -34,6 +34,8 @@ class Notebook:
         self.facts = Facts(model.conditions)
         self.ranges: list[Basic] = []
         self.definitions: dict[Any, Any] = {}
+        self.given: list[Definition] = []
+        """Matrices whose entries come from the data."""
         self._in_steps: dict[Expr, Expr] = {}
         self._in_results: dict[Expr, Expr] = {}
 
@@ -182,8 +184,31 @@ class Notebook:
         )
 
 
-def _looks(expression: Expr) -> str:
-    return text(expression).replace(" ", "")
+def _looks(node: Any) -> Any:
+    """The same for two expressions that differ only in how their parts are ordered and grouped."""
+    if isinstance(node, Add | Plus):
+        return "+", frozenset(Counter(map(_looks, node.args)).items())
+    if isinstance(node, Integral | Sum):
+        return node.limits, _looks(node.function)
+    factors = list(_factors(node, 1))
+    if factors == [(node, 1)]:
+        return node
+    return frozenset(Counter((_looks(base), exponent) for base, exponent in factors).items())
+
+
+def _factors(node: Any, exponent: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(node, Mul | Times) and not node.is_Matrix:
+        for factor in node.args:
+            yield from _factors(factor, exponent)
+    elif isinstance(node, Over):
+        yield from _factors(node.args[0], exponent)
+        yield from _factors(node.args[1], -exponent)
+    elif isinstance(node, Pow | Power):
+        yield node.args[0], node.args[1] * exponent
+    elif node.is_Rational:
+        yield from ((S(n), side * exponent) for n, side in ((node.p, 1), (node.q, -1)) if n != 1)
+    else:
+        yield node, exponent
 
 
 def _letter(parameter: Parameter) -> str:

@@ -40,7 +40,7 @@ from .families import find
 from .language.model import parse_expression
 from .language.syntax import refuse
 from .likelihood import likelihood
-from .notation import beta, label, over, plus, times
+from .notation import Pdf, beta, label, over, plus, times
 from .notebook import Notebook
 from .study import Content, Study
 from .summary import KEYS, Finding, Summary, beside_plug_in, found, highest, missing
@@ -81,9 +81,16 @@ class SimplexStudy(Study):
         observed, problem = line.distribution, "the likelihood is not a product of powers"
         if self.explicit:
             data = likelihood(self.model, list(self.theta), self.book)
-            exponents, self.proofs = powers(data.function), data.proofs
+            exponents = powers(data.function)
+            # Steps hold for any positive components, which a density by its name would not.
+            written = (tuple(s for s in p.steps if not s.left.has(Pdf)) for p in data.proofs)
+            self.proofs = tuple(Proof(steps, data.proofs[0].subject) for steps in written if steps)
             counts = ImmutableMatrix([exponents.pop(share, 0) for share in self.theta])
             constant = merge(Mul(*(base**e for base, e in exponents.items())))
+            if not self.proofs:
+                subject = label("density", *self.given, given=(self.theta,))
+                moves = [Move(Rule.COLLECT, times(settle(constant), self._powers(counts)))]
+                self.proofs = self.book.prove(subject, data.function, moves)
             if constant.has(*self.theta):
                 raise refuse(f"{problem} of {self.name}, so there is no closed form", line.text)
             return counts, constant

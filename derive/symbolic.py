@@ -94,10 +94,14 @@ def is_scalar(family: Family) -> bool:
 
 
 @cache
-def formulas(family: Family) -> tuple[Expr, Expr]:
-    """A scalar family's kernel and normaliser, in its placeholders."""
-    x, *parameters = placeholders(family)
-    return S(family.kernel(MATHS, x, *parameters)), S(family.normaliser(MATHS, *parameters))
+def kernel_formula(family: Family) -> Expr:
+    """A scalar family's kernel, in its placeholders."""
+    return S(family.kernel(MATHS, *placeholders(family)))
+
+
+@cache
+def _normaliser_formula(family: Family) -> Expr:
+    return S(family.normaliser(MATHS, *placeholders(family)[1:]))
 
 
 def support(family: Family, parameters: Sequence[Expr]) -> tuple[Expr, Expr] | None:
@@ -111,7 +115,8 @@ def member(family: Family, variable: Expr, parameters: Sequence[Expr]) -> Distri
     """The family's distribution with these parameters."""
     if is_scalar(family):
         values = dict(zip(placeholders(family), (variable, *parameters), strict=True))
-        kernel, normaliser = (fill(formula, values) for formula in formulas(family))
+        kernel = fill(kernel_formula(family), values)
+        normaliser = fill(_normaliser_formula(family), values)
     else:
         kernel = S(family.kernel(MATHS, variable, *parameters))
         normaliser = S(family.normaliser(MATHS, *parameters))

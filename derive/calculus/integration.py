@@ -115,7 +115,7 @@ def _attempts(
     countable = span.discrete and terms.is_Integer
     if countable and terms <= 3:
         yield _term_by_term(kernel)
-    found = match(kernel, facts, prefer)
+    found = match(kernel, facts, prefer, basic=True)
     yield found and _whole(found, span)
     if not span.discrete:
         yield _power_rule(kernel, facts)
@@ -147,7 +147,11 @@ def _whole(found: Match, span: Span) -> Area:
 
 def _part(kernel: Kernel, facts: Facts, prefer: Family | None) -> Area | None:
     """Over a part of a family's support, by the antiderivative that its file names."""
-    found = match(kernel, facts, prefer, partial=True)
+    if all(
+        end in (0, S.Infinity, S.NegativeInfinity) for end in (kernel.span.low, kernel.span.high)
+    ):
+        return None
+    found = match(kernel, facts, prefer, partial=True, basic=True)
     family = found and found.distribution.family
     if not found or not family or not family.antiderivative:
         return None

@@ -17,13 +17,15 @@ from ..derivation import Distribution
 from ..facts import NEGATIVE, Facts, compare
 from ..families import FAMILIES
 from ..families.family import Family, Space
-from ..symbolic import formulas, is_scalar, member, placeholders, support
+from ..symbolic import is_scalar, kernel_formula, member, placeholders, support
 from .kernels import Kernel, as_square, collect
 from .polynomials import coefficients, linear_in
 from .spans import Span
 
-_USUAL = ("Beta", "Gamma", "Normal", "InverseGamma", "Pareto", "Lomax", "Cauchy", "StudentT")
-_USUAL += ("Poisson", "Binomial", "Geometric", "NegativeBinomial", "BetaBinomial", "BetaGeometric")
+_BASIC = ("Beta", "Gamma", "Normal", "InverseGamma", "Pareto", "Lomax", "BetaPrime", "Cauchy")
+_BASIC += ("StudentT", "Poisson", "Binomial", "Geometric", "NegativeBinomial", "BetaBinomial")
+_BASIC += ("BetaGeometric", "BetaNegativeBinomial")
+"""The families whose integrals a reader knows. The others' reduce to these by a substitution."""
 
 Features = dict[tuple[Any, ...], list[tuple[Expr, ...]]]
 """For each kind of factor, the numbers that tell its instances apart. The last is the exponent."""
@@ -44,16 +46,23 @@ class Match:
 
 @lru_cache(maxsize=1024)
 def match(
-    kernel: Kernel, facts: Facts, prefer: Family | None = None, partial: bool = False
+    kernel: Kernel,
+    facts: Facts,
+    prefer: Family | None = None,
+    partial: bool = False,
+    basic: bool = False,
 ) -> Match | None:
     """The first family that fits, trying `prefer` first.
 
     With `partial`, the span may be only a part of the family's support, and the distribution is
-    then marked as truncated, though its normaliser is still the whole family's.
+    then marked as truncated, though its normaliser is still the whole family's. With `basic`,
+    only the best-known families are tried.
     """
     span = kernel.span
     features, scale = _features(kernel, facts)
     for family in _candidates(span, prefer, partial):
+        if basic and family is not prefer and family.name not in _BASIC:
+            break
         template, template_scale = _template(family)
         for equations in _pairings(template, features, family, span.symbol):
             values = _solve(equations, family, span, partial)
@@ -73,14 +82,14 @@ def _candidates(span: Span, prefer: Family | None, partial: bool) -> Iterator[Fa
     for family in dict.fromkeys((*filter(None, [prefer]), *_ordered())):
         if family.discrete == span.discrete and is_scalar(family):
             ends = zip(_support(family), (span.low, span.high), strict=True)
-            if partial or all(a == b or not (a.is_number or b.is_infinite) for a, b in ends):
+            if all(a == b or not (b.is_infinite or (a.is_number and not partial)) for a, b in ends):
                 yield family
 
 
 @cache
 def _ordered() -> tuple[Family, ...]:
     """The families that a reader knows best come first, since several may fit."""
-    rank = {name: place for place, name in enumerate(_USUAL)}
+    rank = {name: place for place, name in enumerate(_BASIC)}
     return tuple(sorted(FAMILIES, key=lambda family: rank.get(family.name, len(rank))))
 
 
@@ -100,7 +109,7 @@ def _template(family: Family) -> tuple[Features, Expr]:
         if spec.space is Space.PROBABILITY
     )
     facts = Facts().given(*(compare(1, Gt, share) for share in shares))
-    kernel = collect(formulas(family)[0], Span(x, *_support(family), family.discrete), facts)
+    kernel = collect(kernel_formula(family), Span(x, *_support(family), family.discrete), facts)
     features, scale = _features(kernel, facts)
     return features, scale * kernel.constant
 

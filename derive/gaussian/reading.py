@@ -21,7 +21,7 @@ from sympy import (
 
 from ..algebra import fill
 from ..calculus.integration import Move
-from ..derivation import Distribution, Line, Model, Number, Proof
+from ..derivation import Definition, Distribution, Line, Model, Number, Proof
 from ..errors import InputError
 from ..families.family import Space
 from ..language.syntax import refuse
@@ -33,6 +33,8 @@ from ..vocabulary import Rule
 from .matrices import Values, difference, product, scaled
 from .updating import Batch, Belief
 
+LONGEST_IN_STEPS = 8
+"""The most rows of data that a step in matrix notation is stated for."""
 _LETTERS = {Space.VECTOR: "m_0", Space.DEFINITE: "C", Space.MATRIX: "M"}
 
 
@@ -40,10 +42,15 @@ class Reading:
     def __init__(self, model: Model, book: Notebook, values: Values) -> None:
         self.model, self.book, self.values = model, book, values
         self.proofs: tuple[Proof, ...] = ()
-        for line in model.lines:
-            for name in line.distribution.density.atoms(MatrixSymbol):
-                if name.name in model.data:
-                    values.give(name, model.data[name.name])
+        names = {m for line in model.lines for m in line.distribution.density.atoms(MatrixSymbol)}
+        for name in sorted(names, key=str):
+            if name.name in model.data:
+                self._give(name, model.data[name.name])
+
+    def _give(self, name: Any, entries: Any) -> None:
+        self.values.give(name, entries)
+        if name.rows <= LONGEST_IN_STEPS:
+            self.book.given.append(Definition(name, self.values.filled(name)))
 
     def named(self, line: Line) -> Distribution:
         """The line's distribution, with a name for each matrix that is written out."""
@@ -126,16 +133,21 @@ class Reading:
             self.model.size,
             Symbol(x.name.partition("[")[2][:-1], integer=True, positive=True),
         )
-        centre = self.book.define(
-            product(1 / count, SampleSum(x, index, count)), f"{line.name}_bar"
-        )
-        gap = difference(x, centre)
-        scatter = self.book.define(SampleSum(product(gap, Transpose(gap)), index, count), "S", "Q")
-        self.book.ranges.append(Definite(scatter))
-        batch = Batch(name, centre, scatter, count, design, location, covariance)
-        if line.name in self.model.data:
-            self._summarise(self.model.data[line.name], centre, scatter)
+        if entries := self.model.data.get(line.name):
+            centre = MatrixSymbol(self.book.fresh(f"{line.name}_bar"), x.rows, 1)
+            scatter = MatrixSymbol(self.book.fresh("S", "Q"), x.rows, x.rows)
+            self._summarise(entries, centre, scatter)
         else:
+            centre = self.book.define(
+                product(1 / count, SampleSum(x, index, count)), f"{line.name}_bar"
+            )
+            gap = difference(x, centre)
+            scatter = self.book.define(
+                SampleSum(product(gap, Transpose(gap)), index, count), "S", "Q"
+            )
+            self.book.ranges.append(Definite(scatter))
+        batch = Batch(name, centre, scatter, count, design, location, covariance)
+        if not entries:
             subject = label("density", name, given=tuple(part.variable for part in belief.parts))
             start = Product(pdf(observed), (index, 1, count))
             self.proofs = self.book.prove(
@@ -149,10 +161,10 @@ class Reading:
         whole = [entry.numerator * (unit // entry.denominator) for entry in entries]
         columns, count = [whole[j::width] for j in range(width)], len(entries) // width
         sums = [sum(column) for column in columns]
-        self.values.give(centre, [Rational(total, count * unit) for total in sums])
+        self._give(centre, [Rational(total, count * unit) for total in sums])
         squares = (
             Rational(count * sum(map(mul, a, b)) - first * second, count * unit**2)
             for a, first in zip(columns, sums, strict=True)
             for b, second in zip(columns, sums, strict=True)
         )
-        self.values.give(scatter, squares)
+        self._give(scatter, squares)
