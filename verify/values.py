@@ -90,7 +90,7 @@ def sample_points(
             for entry in assumed
             for side in entry.nodes
             for s in side.free
-            if side.op == "sym" and "mathbb" not in s.name
+            if side.op == "sym" and "mathbb" not in s.name and not s.children
         },
         key=repr,
     )

@@ -76,8 +76,8 @@ CUES = _table(
     r"satisf(?:y|ying)|subject to|constrain\w*|conditions?|hypothes[ie]s|roots?|must|want|"
     r"find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
     r"令|解得|求解|方程|[满滿]足|使得|[约約]束|[条條]件是|要求",
-    supposing=r"\b(?:if|when(?:ever)?|suppos\w+|assum\w+|provided|unless|in (?:the|this|that) "
-    r"(?:special )?case|special case|case of|under|given that|whether|then only|at the "
+    supposing=r"\b(?:if|when(?:ever)?|suppos\w+|(?<!not )assum\w+|provided|unless|in (?:the|this|that) "
+    r"(?:special )?case|special case|case of|under(?! the (?:trace|sum|integral))|given that|whether|then only|at the "
     r"(?:optimum|maximum|mode|minimum))\b|如果|若|假[设設定]|[当當].*[时時]|此[时時]|特例",
     defining=r"\b(?:let|defin\w+|denot\w+|put|set|writ(?:e|ing)|abbreviat\w+|where|with|call|"
     r"introduc\w+|substitut\w+|take|consider|now|example|instead|update|redefin\w+)\b|"

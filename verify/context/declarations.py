@@ -111,6 +111,10 @@ class Declarations:
         assert head is not None and first is not None
         if entry.signs[0] == "=:":
             head, first = first, head
+        bracketed = entry.statement.sides[1].tokens[0].text in "([" or entry.assumed
+        if head.op == "sym" and first.op in ("list", "interval") and bracketed and not first.free:
+            self.define(entry, head, Node("list", *first.children), 1)
+            return
         if first.op in ("list", "set", "each") or (first.op == "interval" and head.op == "sym"):
             self._listing(entry, head, first)
             return
@@ -246,6 +250,9 @@ class Declarations:
         fact = Law(entry, variable, given, law, measure)
         self.facts.add(fact, variable_name(variable.name), "any")
         self.roles(entry, law, variable)
+        size = law.args[1].args[0]
+        if families(law, declared=True)[0].total and size.op == "sym":
+            self.define(entry, size, Node("fn", "total", variable), 0)
 
     def roles(self, entry: Entry, law: Node, variable: Node | None) -> None:
         """A family's parameters and support say where its symbols live."""

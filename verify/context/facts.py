@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ...derive.families import find
@@ -95,7 +96,8 @@ class Facts:
         if not filed:
             return []
         start = bisect_left(filed, entry.index, key=_place)
-        earlier = list(_visible(reversed(filed[max(0, start - _LOOKED_AT) : start]), entry))
+        reach = _LOOKED_AT * (20 if entry.strict else 1)
+        earlier = list(_visible(reversed(filed[max(0, start - reach) : start]), entry))
         later = [
             fact
             for fact in filed[start : start + _LOOKED_AT]
@@ -134,6 +136,7 @@ def trails(later: Entry, entry: Entry) -> bool:
     return inline and later.passage.sentence == entry.passage.sentence
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its font."""
     for font in (r"\mathbf{", r"\mathbb{", r"\mathcal{"):
@@ -143,12 +146,14 @@ def plain(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=4096)
 def variable_name(name: str) -> str:
     """One name for a random variable `X` and its value `x`."""
     name = plain(name)
     return name.lower() if len(name) == 1 else name
 
 
+@lru_cache(maxsize=4096)
 def measure_name(head: Node) -> str:
     """Which distribution a head such as `p`, `q` or `p_1` speaks of."""
     name = head.name
@@ -157,6 +162,7 @@ def measure_name(head: Node) -> str:
     return name + "".join(f"_{index.args[0]}" for index in labels)
 
 
+@lru_cache(maxsize=4096)
 def families(node: Node, declared: bool = False) -> tuple[Family, ...]:
     """The families that a call may name. Only after `\\sim` is any one letter taken for one."""
     name = plain(node.name).lstrip("\\")

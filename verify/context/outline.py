@@ -16,12 +16,16 @@ _CONTEXT = 400
 
 @dataclass(eq=False)
 class Section:
-    """Statements under one heading. An `epoch` ends at a `reset` marker."""
+    """Statements under one heading. An `epoch` ends at a `reset` marker.
+
+    A section is `declared` if its epoch began with a `reset` and it has `assume` markers.
+    """
 
     number: int
     epoch: int
     entries: list["Entry"] = field(default_factory=list)
     prose: str = ""
+    declared: bool = False
 
 
 @dataclass(eq=False)
@@ -40,6 +44,11 @@ class Entry:
     assumed: bool = False
     asserted: bool = False
     marker: str = ""
+
+    @property
+    def strict(self) -> bool:
+        """Whether all that the statement rests on has been declared, so that none is left unsaid."""
+        return self.asserted or self.section.declared
 
     @property
     def nodes(self) -> list[Node]:
@@ -64,6 +73,14 @@ class Passage:
     after: str = ""
     sentence: int = 0
     paragraph: int = 0
+
+    @property
+    def lead_in(self) -> str:
+        """Its sentence so far, and the sentence before that if it is in the same paragraph."""
+        words, earlier = self.left, self.previous
+        while earlier is not None and len(words) < 240:
+            words, earlier = f"{earlier.left}${words}", earlier.previous
+        return " ".join(cues.SENTENCE_END.split(words.rstrip()[-240:].split("\n\n")[-1])[-2:])
 
     @property
     def lone(self) -> Node | None:
@@ -122,6 +139,7 @@ class Outline:
     def _assume(self, marker: Marker, document: Document) -> None:
         formula = Formula(marker.tokens, False, marker.start, marker.start)
         entries = self._add(formula, assumed=True).entries
+        self.sections[-1].declared = self.sections[-1].epoch > 0
         sides = [side for entry in entries for side in entry.statement.sides]
         problem = next((side.problem for side in sides if side.node is None), "")
         if problem or not any(entry.signs for entry in entries):

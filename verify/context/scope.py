@@ -7,7 +7,7 @@ from typing import Any
 
 from ..documents.model import Document
 from ..formulas import notation as n
-from ..formulas.tree import ZERO, Node, constant, sym, walk
+from ..formulas.tree import ZERO, Node, constant, num, sym, walk
 from ..records import Options
 from . import calls, cues
 from .declarations import Declarations, definition_key, is_density
@@ -66,11 +66,13 @@ class Scope:
     def __init__(self, context: Context, entry: Entry) -> None:
         self.context, self.entry, self.facts = context, entry, context.facts
         self.habits = context.habits(entry.section)
-        self.kept: dict[str, Any] = {}
+        self.kept: dict[object, Any] = {}
         self.traits = cache(self._traits)
         self.domain = cache(self._domain)
         self.definitions = cache(self._definitions)
         self.laws = cache(self._laws)
+        self.member_bounds = cache(self._member_bounds)
+        self.is_array = cache(self._is_array)
         self.size = cache(self._size)
 
     def _traits(self, symbol: Node) -> dict[str, tuple[Node, ...]]:
@@ -228,7 +230,24 @@ class Scope:
 
     def length(self, name: str) -> Node:
         """The size of the sample `name_1, ..., name_n`."""
-        return self.habits.length(name) or sym("n")
+        listing = self.listing(name)
+        return num(len(listing.children)) if listing else self.habits.length(name) or sym("n")
+
+    def listing(self, name: str) -> Node | None:
+        """The numbers of `x = (2, 0, 5)`."""
+        found = (fact for fact in self.definitions(("sym", name)) if not fact.target.children)
+        return next((f.value for f in found if f.value.op == "list" and not f.value.free), None)
+
+    def _member_bounds(self, symbol: Node) -> list[tuple[str, Node]]:
+        found = []
+        for fact in self.facts.near(Condition, symbol.name, self.entry) if symbol.children else ():
+            sign, left, right = fact.relation.args
+            if right.name == symbol.name and right.children:
+                sign, left, right = _FLIPPED.get(sign, sign), right, left
+            general = left.op == "sym" and left.name == symbol.name and slot(left)[1:] == ("*",)
+            if general and sign in n.ORDERS and right.free and not any(s.children for s in right.free if "*" in slot(s)):
+                found.append(("upper" if sign in ("<", r"\le") else "lower", right))
+        return found[:2]
 
     @cached_property
     def conditions(self) -> list[Node]:
@@ -342,7 +361,7 @@ class Scope:
         words = self.entry.passage.before
         return not (covariance or cues.said("dependent", words) or self.entry.asserted)
 
-    def is_array(self, symbol: Node) -> bool:
+    def _is_array(self, symbol: Node) -> bool:
         if symbol.op != "sym":
             return False
         return self.habits.kinds.kind(symbol) is not Kind.SCALAR

@@ -25,6 +25,7 @@ _ARGUMENT = sym(r"\xi")
 
 def apply(world: World, node: Node) -> Value:
     """What a notation means comes first. Where that fails, what the author said of it serves."""
+    world.budget.left -= 6
     if is_density(node):
         return _density(world, node)
     known = node.name in n.MOMENTS or bool(families(node)) or (node.name, _arity(node)) in _FIXED

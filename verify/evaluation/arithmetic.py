@@ -1,6 +1,6 @@
 """Rules for numbers, sums, products, powers, functions, events and written-out matrices."""
 
-from mpmath import mp, mpf
+from mpmath import libmp, mp, mpf
 
 from ..context import cues
 from ..context.usage import complement_of
@@ -73,6 +73,12 @@ def _add(world: World, node: Node) -> Value:
     for term in terms[1:]:
         total = total + world.value(term)
     return total
+
+
+def _neg(world: World, node: Node) -> Value:
+    """Exactly, since a point next to the end of an integral has more bits than the precision."""
+    value = world.value(node.args[0])
+    return mp.make_mpf(libmp.mpf_neg(value._mpf_)) if type(value) is mpf else -value
 
 
 def _mul(world: World, node: Node) -> Value:
@@ -243,7 +249,7 @@ RULES: dict[str, Rule] = {
     "inf": lambda world, node: mp.inf,
     "add": _add,
     "mul": _mul,
-    "neg": lambda world, node: -world.value(node.args[0]),
+    "neg": _neg,
     "div": lambda world, node: world.value(node.args[0]) / world.value(node.args[1]),
     "pow": _pow,
     "fn": _fn,

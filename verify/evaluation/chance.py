@@ -13,7 +13,6 @@ from typing import Any
 from mpmath import mp, mpf
 
 from ..context.facts import Law, variable_name
-from ..context.scope import Scope
 from ..formulas.tree import Node, num, sym
 from .arithmetic import key_of
 from .distributions import build
@@ -21,7 +20,7 @@ from .failures import Unsupported
 from .instances import Key, exact, name_of
 from .matrices import Matrix, Value, number
 from .measures import integral, series
-from .network import Factor, Network, identity
+from .network import Factor, Network, identity, network_of
 from .symbols import candidates, domain_of, pattern
 from .unnamed import COMPONENT, Components, Unnamed, variable_key
 from .world import World
@@ -39,12 +38,6 @@ class Unbound(Exception):
 
 class _NeedsQuadrature(Exception):
     """A Gauss rule cannot serve, since some variable is not Normal."""
-
-
-def network_of(scope: Scope) -> Network:
-    if "network" not in scope.kept:
-        scope.kept["network"] = Network(scope)
-    return scope.kept["network"]
 
 
 def network(world: World) -> Network:
@@ -268,7 +261,8 @@ class Written:
             raise Unsupported("an average over a distribution of vectors or matrices")
         lower = -mp.inf if domain.lower is None else exact(domain.lower)
         upper = mp.inf if domain.upper is None else exact(domain.upper)
-        world.doubt("the range of a variable had to be guessed")
+        if not domain.declared:
+            world.doubt("the range of a variable had to be guessed")
 
         def weighted(x: Value) -> Value:
             return f(x) * number(self.density(x))

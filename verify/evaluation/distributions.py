@@ -5,8 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from mpmath import libmp, mp, mpf
+from mpmath import mp, mpf
 
+from ...derive.families import find
 from ...derive.families.family import Convention, Family, Space
 from ..context import cues
 from ..context.facts import families
@@ -15,6 +16,7 @@ from ..formulas.tree import MINUS_ONE, ONE, TWO, Node
 from .arithmetic import members
 from .failures import Misshapen, Undefined, Unsupported
 from .functions import NUMBERS
+from .instances import fraction
 from .matrices import Identity, Matrix, Value, as_matrix, column, kronecker, simplest
 from .measures import integral, series
 from .world import World
@@ -28,6 +30,7 @@ class Distribution:
     def __init__(self, family: Family, parameters: tuple[Value, ...], offset: Value = 0) -> None:
         self.family, self.parameters, self.offset = family, parameters, offset
         self.discrete = family.discrete
+        self._known: dict[object, Value] = {}
 
     @cached_property
     def support(self) -> tuple[Value, Value]:
@@ -41,6 +44,14 @@ class Distribution:
         return 1 / mp.convert(self.family.normaliser(NUMBERS, *self.parameters))
 
     def density(self, x: Value) -> Value:
+        """Remembered, since the moments of one distribution are integrated on the same points."""
+        if type(x) is not mpf:
+            return self._density(x)
+        if (value := self._known.get(key := (x._mpf_, mp.prec))) is None:
+            value = self._known[key] = self._density(x)
+        return value
+
+    def _density(self, x: Value) -> Value:
         if self.family.variable.scalar:
             if isinstance(x, Matrix):
                 return mp.fprod(map(self.density, x.entries))
@@ -199,7 +210,13 @@ def build(world: World, node: Node, entry: Entry | None = None, x: Value = None)
     parameters = tuple(map(_as_number, way.canonical(NUMBERS, *values)))
     if family.valid is not None and not all(family.valid(NUMBERS, *parameters)):
         raise Undefined
-    return Distribution(family, parameters, way.offset(NUMBERS, *values) if way.offset else 0)
+    offset = way.offset(NUMBERS, *values) if way.offset else 0
+    return _distribution(family.name, parameters, offset, mp.prec)
+
+
+@lru_cache(maxsize=64)
+def _distribution(name: str, parameters: tuple[Value, ...], offset: Value, precision: int) -> Distribution:
+    return Distribution(find(name)[0], parameters, offset)
 
 
 def _as_number(value: Value) -> Value:
@@ -280,6 +297,6 @@ def support_of(
             return None
         world.trace.choices.update(outside.trace.choices)
     lower, upper = (
-        Fraction(*libmp.to_rational(mpf(end)._mpf_)) if mp.isfinite(end) else None for end in ends
+        fraction(end) if mp.isfinite(end) else None for end in ends
     )
     return lower, upper, discrete

@@ -9,7 +9,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from math import ceil, floor
 
-from mpmath import mp, mpf
+from mpmath import libmp, mp, mpf
 
 from ..context.scope import Domain
 from .matrices import Value
@@ -37,6 +37,10 @@ def exact(value: Fraction) -> Value:
     return (
         mpf(value.numerator) if value.denominator == 1 else mpf(value.numerator) / value.denominator
     )
+
+
+def fraction(value: Value) -> Fraction:
+    return Fraction(*map(int, libmp.to_rational(mpf(value)._mpf_)))
 
 
 def name_of(key: Key) -> str:

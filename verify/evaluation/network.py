@@ -1,7 +1,7 @@
 """The model that a text has declared: which law or density each variable follows, given what."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from ..context.declarations import definition_key, is_density
 from ..context.facts import Definition, Law, measure_name, plain, variable_name
@@ -31,6 +31,7 @@ def subject(argument: Node) -> tuple[Node | None, Node]:
     return None, argument
 
 
+@lru_cache(maxsize=4096)
 def subjects(call: Node) -> tuple[list[tuple[Node | None, Node]], list[tuple[Node | None, Node]]]:
     """A density's variables and conditions. A subscript, as in `f_{X|Y}`, names them."""
     head, arguments, given = call.args
@@ -49,13 +50,14 @@ def subjects(call: Node) -> tuple[list[tuple[Node | None, Node]], list[tuple[Nod
     return pairs[: len(arguments.args)], pairs[len(arguments.args) :]
 
 
+@lru_cache(maxsize=4096)
 def identity(symbol: Node) -> str:
     """A variable's name for matching: `X`, `x` and `x_i` are one, but `x_1` and `\\mu_0` their own."""
     labels = [repr(i) for i in symbol.children if not i.names & (n.INDEX_NAMES | {r"\iota"})]
     return variable_name(symbol.name) + "".join(labels)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Factor:
     """One variable's declared law, or its density as a formula."""
 
@@ -70,6 +72,9 @@ class Network:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.factors = cache(self._factors)
+        self.choices = cache(self._choices)
+        self.symbols = cache(self._symbols)
+        self.is_posterior = cache(self._is_posterior)
         self.ancestors = cache(self._ancestors)
 
     def _factors(self, name: str) -> list[Factor]:
@@ -98,11 +103,17 @@ class Network:
     def _names(self, variables: object) -> frozenset[str]:
         return frozenset(variable_name(v.name) for v in variables if v is not None)  # type: ignore[attr-defined]
 
+    def is_used(self, name: str) -> bool:
+        """Whether a condition's value can matter: it has a law, or something depends on it."""
+        reached = (symbol.name for group in self.scope.related[1:] for node in group for symbol in node.free)
+        alone = sum(name in side.names for side in self.scope.entry.nodes) < 2
+        return bool(self.factors(name)) or not alone or variable_name(name) not in _DATA or name in reached
+
     def closure(self, node: Node) -> frozenset[str]:
         """The variables that a tree depends on, through the author's definitions too."""
         return frozenset(variable_name(symbol.name) for symbol in self.symbols(node))
 
-    def symbols(self, node: Node) -> list[Node]:
+    def _symbols(self, node: Node) -> list[Node]:
         found = sorted(node.free, key=repr)
         for symbol in found:
             more = [sym(symbol.name[5:-1], sym("i"))] if symbol.name.startswith(r"\bar{") else []
@@ -112,7 +123,7 @@ class Network:
             found += [other for other in more if other not in found]
         return found
 
-    def is_posterior(self, factor: Factor) -> bool:
+    def _is_posterior(self, factor: Factor) -> bool:
         name = variable_name(factor.variable.name)
         for other in factor.given - {name}:
             likelihoods = self.factors(other)
@@ -126,7 +137,7 @@ class Network:
                 return True
         return False
 
-    def choices(self, symbol: Node, given: frozenset[str], measure: str) -> list[Factor]:
+    def _choices(self, symbol: Node, given: frozenset[str], measure: str) -> list[Factor]:
         """The factors that may govern a variable when `given` is known, likeliest first."""
         factors = [f for f in self.factors(symbol.name) if self._speaks_of(f.variable, symbol)]
         factors = [f for f in factors if f.measure == measure]
@@ -134,7 +145,9 @@ class Network:
         factors = exact if exact and plain(symbol.name).islower() else factors
         posteriors = [f for f in factors if self.is_posterior(f)]
         others = [f for f in factors if f not in posteriors]
-        others.sort(key=lambda f: not (isinstance(f.fact, Law) or f.given))
+        laws = [f for f in others if isinstance(f.fact, Law)]
+        restated = [f for f in others if f not in laws and any(f.parents <= g.parents for g in laws[:1])]
+        others.sort(key=lambda f: f in restated or not (f in laws or f.given))
         observed = [f for f in posteriors if f.given <= given]
         if observed or others:
             return [*observed, *others][:4]
@@ -153,3 +166,9 @@ class Network:
                 if not self.is_posterior(factor):
                     found += [parent for parent in sorted(factor.parents) if parent not in found]
         return frozenset(found[1:])
+
+
+def network_of(scope: Scope) -> Network:
+    if "network" not in scope.kept:
+        scope.kept["network"] = Network(scope)
+    return scope.kept["network"]

@@ -13,6 +13,7 @@ from ..formulas import notation as n
 from ..formulas.tree import HALF, ONE, Node, call, listed, minus, num, substitute, sym, walk
 from .arithmetic import key_of, span
 from .chance import Chance, Unbound, network, outcome_key
+from .calculus import differentiate
 from .distributions import build
 from .failures import Undefined, Unsupported
 from .instances import Key
@@ -47,6 +48,8 @@ def _pins(world: World, pairs: Pairs, unnamed: bool) -> Pinned:
             pinned += _pins(
                 world, [(sym(declared.name, num(i)), sym(name, num(i))) for i in places], False
             )
+        elif value.op == "sym" and not unnamed and not network(world).is_used(variable.name):
+            pinned.append((variable, key_of(world, variable), mp.zero))
         else:
             pinned.append((variable, key_of(world, variable), world.value(value)))
     return pinned
@@ -162,7 +165,10 @@ def _from_model(world: World, node: Node, unnamed: bool) -> Value:
     chance = Chance(
         frozenset(names | known), _names(given), measure_of(world, node.args[0]), unnamed
     )
-    if not unnamed:
+    if (node, unnamed) in world.kept:
+        chance.random, weighed = world.kept[node, unnamed]
+        evidence = [pin for pin in conditions if pin[0].name in weighed]
+    elif not unnamed:
         latent = _latent(world, names, chance.given, True)
         evidence = _evidence(world, replace(chance, random=latent), conditions, set(latent))
         behind = _latent(world, {pin[0].name for pin in evidence}, chance.given, True)
@@ -172,18 +178,35 @@ def _from_model(world: World, node: Node, unnamed: bool) -> Value:
         chance.random |= latent | behind | spellings
     else:
         evidence = conditions
+    world.kept[node, unnamed] = chance.random, {pin[0].name for pin in evidence}
     if len({key for _, key, _ in pinned + conditions}) < len(pinned + conditions):
         raise Unsupported("a density that names one variable twice")
     top = chance.average(
         world, lambda: _weight(world, chance, pinned + evidence), pinned + conditions
     )
-    return _divided(world, top, chance, given, evidence)
+    return top if node is world.unnormalised else _divided(world, top, chance, given, evidence)
+
+
+def _kernel(world: World, node: Node) -> Value:
+    """The rule for a `kernel` node: a conditional density, perhaps without its normaliser."""
+    world.unnormalised = node.args[0]
+    try:
+        return world.rules["call"](world, node.args[0])
+    finally:
+        world.unnormalised = None
+
+
+def _same_variables(target: Node, node: Node) -> bool:
+    names = (
+        [[variable_name(v.name) if v else "" for v, _ in side if not (v and _is_model(v))] for side in subjects(call)]
+        for call in (target, node)
+    )
+    theirs, ours = ([sorted(side) for side in sides] for sides in names)
+    return theirs == ours and measure_name(target.args[0]) == measure_name(node.args[0])
 
 
 def _matching(world: World, fact: Definition, node: Node) -> dict[Key, Value] | None:
     """The bindings under which an author's formula for a density gives this one."""
-    if measure_name(fact.target.args[0]) != measure_name(node.args[0]):
-        return None
     if fact.target is node:
         return {}
     bindings: dict[Key, Value] = {}
@@ -207,11 +230,39 @@ def _matching(world: World, fact: Definition, node: Node) -> dict[Key, Value] | 
     return bindings
 
 
+def _transformed(world: World, node: Node) -> Value | None:
+    """The density of a variable that is defined as a function of one declared, continuous one."""
+    targets, given = subjects(node)
+    variable, point = targets[0]
+    if world.generic or given or len(targets) > 1 or variable is None:
+        return None
+    net = network(world)
+    spellings = (sym(name, *variable.children) for name in (variable.name, variable.name.upper()))
+    fact = next((f for s in spellings for f in world.scope.definitions(("sym", s.name)) if f.target is s), None)
+    sources = [s for s in net.symbols(fact.value) if net.factors(s.name)] if fact else []
+    if fact is None or len(sources) != 1 or sources[0].children or point is fact.target:
+        return None
+    law = net.factors(sources[0].name)[0].fact
+    if not isinstance(law, Law) or (source := build(world, law.distribution, law.entry)).discrete:
+        return None
+    height = number(world.value(point))
+    g = world.function((sources[0].name,), lambda: number(world.value(fact.value)), exact=True)
+    world.trace.facts |= {law: None, fact: None}
+    world.trace.marks.add("declared")
+    places = numerics.roots(lambda x: g(x) - height, *source.support, world.digits + 8)
+    if not places:
+        raise Undefined
+    return mp.fsum(source.density(x) / abs(differentiate(world, g, x, 1)) for x in places)
+
+
 def density(world: World, node: Node) -> Value | None:
     """`p(x | \\theta)`: the author's formula for it, or the declared model's, or an unnamed one's."""
     targets, given = subjects(node)
     variables = [variable for variable, _ in targets + given if variable is not None]
-    formulas = [] if world.generic else world.scope.definitions("density")
+    if ("formulas", node) not in world.scope.kept:
+        known = world.scope.definitions("density")
+        world.scope.kept["formulas", node] = [f for f in known if _same_variables(f.target, node)]
+    formulas = [] if world.generic else world.scope.kept["formulas", node]
     stated = [
         (fact, bindings)
         for fact in formulas
@@ -222,7 +273,7 @@ def density(world: World, node: Node) -> Value | None:
     if not stated and not declared:
         if len(variables) < len(targets + given):
             return None
-        return _from_model(world, node, True)
+        return _transformed(world, node) or _from_model(world, node, True)
     options = [*stated, None]
     if declared and stated and all(f.entry.index > world.scope.entry.index for f, _ in stated):
         options = [None, *stated]
@@ -470,4 +521,4 @@ def _median(world: World, x: Node, given: tuple[Node, ...]) -> Value:
     raise Undefined("an integral, series or limit did not converge")
 
 
-RULES = {"evidence": _normalising}
+RULES = {"evidence": _normalising, "kernel": _kernel}

@@ -17,13 +17,12 @@ from .arithmetic import key_of, whole
 from .distributions import support_of
 from .failures import Misshapen, Undefined, Unsupported
 from .functions import entry
-from .instances import Key, exact, name_of
+from .instances import Key, exact, fraction, name_of
 from .matrices import MAX_SIDE, Identity, Matrix, Value, diagonal, simplest
 from .world import World
 
 VALUES = "the values given nearby"
 DEFINITIONS = "the definitions of symbols"
-UNNAMED_CONSTANT = "const"
 _COVARIANCES = (r"\Sigma", r"\Lambda")
 _PAIRED = (*_COVARIANCES, r"\rho", r"\sigma", "s", "r")
 _I = sym("i")
@@ -39,6 +38,22 @@ def value_of(world: World, symbol: Node) -> Value:
     if bound is not None:
         world.touched |= bound[1]
         return bound[0]
+    if type(key) is str:
+        return _unbound(world, symbol, key)
+    if (known := world.shared.get(key)) is not None:
+        return known[0]
+    outer, world.touched = world.touched, 0
+    try:
+        value = _unbound(world, symbol, key)
+        if not world.touched:
+            world.shared[key] = value, 0
+    finally:
+        world.touched |= outer
+    return value
+
+
+def _unbound(world: World, symbol: Node, key: Key) -> Value:
+    world.budget.left -= 4
     for source in (_defined, _component, _built_in):
         if (value := source(world, symbol, key)) is not None:
             return value
@@ -47,35 +62,32 @@ def value_of(world: World, symbol: Node) -> Value:
     return _number(world, symbol, key)
 
 
-def pattern(world: World, target: Node, symbol: Node) -> dict[Key, Value] | None:
+def pattern(world: World, target: Node, symbol: Node, key: Key = "") -> dict[Key, Value] | None:
     """The indices under which a definition of `x_i` speaks of `x_j`, or None if it does not."""
-    if target is symbol:
-        return {}
     if target.op != "sym" or len(target.args) != len(symbol.args):
         return None
     bindings: dict[Key, Value] = {}
-    for position, (general, index) in enumerate(zip(target.children, symbol.children, strict=True)):
-        if general is index:
-            continue
+    values = (key or key_of(world, symbol))[1:] if symbol.children else ()
+    for general, index, value in zip(target.children, symbol.children, values, strict=True):
         runs = general.name in n.INDEX_NAMES or (index.op == "add" and general in index.free)
-        runs |= general.name in world.scope.habits.indices
-        value = key_of(world, symbol)[position + 1]
-        if general.op == "num" and general.args[0] == value:
-            continue
-        if general.op != "sym" or not runs or not isinstance(value, int):
+        runs |= general.name in world.scope.habits.indices or general.name in world.bound
+        if general.op == "sym" and runs and isinstance(value, int):
+            bindings[general.name] = mpf(value)
+        elif general is not index and not (general.op == "num" and general.args[0] == value):
             return None
-        bindings[general.name] = mpf(value)
     return bindings
 
 
-def candidates(world: World, symbol: Node) -> list[tuple[Definition, dict[Key, Value]]]:
+def candidates(world: World, symbol: Node, key: Key = "") -> list[tuple[Definition, dict[Key, Value]]]:
     """The definitions that this reading may use for a symbol, likeliest first."""
     found = [
         (fact, bindings)
         for fact in world.scope.definitions(("sym", symbol.name))
         if fact not in world.active
-        and (bindings := pattern(world, fact.target, symbol)) is not None
+        and (bindings := pattern(world, fact.target, symbol, key)) is not None
     ]
+    if not found:
+        return found
     found = list({fact.value: (fact, b) for fact, b in reversed(found)}.values())[::-1]
     values = [pair for pair in found if pair[0].numeric and not pair[0].entry.assumed]
     formulas = [pair for pair in found if pair not in values]
@@ -89,7 +101,7 @@ def candidates(world: World, symbol: Node) -> list[tuple[Definition, dict[Key, V
 def _defined(world: World, symbol: Node, key: Key) -> Value | None:
     if (symbol.name, key) in world.active:
         return None
-    found = candidates(world, symbol)
+    found = candidates(world, symbol, key)
     if not found:
         return _function_value(world, symbol)
     sure = found[0][0].entry.assumed
@@ -129,6 +141,8 @@ def _component(world: World, symbol: Node, key: Key) -> Value | None:
         return None
     for name in (symbol.name, rf"\mathbf{{{symbol.name}}}"):
         vector = sym(name)
+        if world.scope.listing(name) is not None and len(key) == 2 and candidates(world, vector):
+            return entry(world.value(vector), key[1])
         if world.scope.is_array(vector) and (name, "entries") not in world.active:
             random = world.chance is not None and world.chance.covers(vector)
             kind = world.scope.habits.kinds.kind(vector)
@@ -326,11 +340,24 @@ def _usual_integers(world: World, symbol: Node, key: Key) -> tuple[int, int]:
     return 1, 4
 
 
+def _within_bounds(world: World, symbol: Node, domain: Domain) -> Domain:
+    """Apply a bound such as `x_i < b`, which every member of a sample must meet."""
+    for end, bound in world.scope.member_bounds(symbol):
+        value = world.fresh(replace(world.instance, moved=frozenset())).value(bound)
+        if type(value) is mpf:
+            lower = domain.lower if domain.signed or end == "lower" else domain.lower or Fraction(0)
+            domain = replace(domain, **{"lower": lower, end: fraction(value)})
+    return domain
+
+
 def domain_of(world: World, symbol: Node) -> Domain:
     """The declared domain, within the support of the variable that the symbol is a value of."""
     domain = world.scope.domain(symbol)
     support = support_of(world, world.scope.points.get(symbol, symbol.name), symbol)
-    if support is None or domain.choices:
+    if domain.choices:
+        return domain
+    domain = _within_bounds(world, symbol, domain)
+    if support is None:
         return domain
     lower, upper, discrete = support
     if domain.lower is not None and (upper is None or domain.lower < upper):

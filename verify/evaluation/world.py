@@ -24,7 +24,7 @@ What holds for those holds for all, and most steps only rewrite an integrand, so
 """
 
 Rule = Callable[["World", Node], Value]
-Memo = dict[Node, tuple[Value, int]]
+Memo = dict[Node | Key, tuple[Value, int]]
 
 
 @dataclass
@@ -67,6 +67,7 @@ class World:
         self.trace = Trace()
         self.bound: dict[Key, tuple[Value, int]] = {}
         self.chance: Any = None
+        self.unnormalised: Node | None = None
         self.integrating: tuple[Node, ...] = ()
         self.active: set[object] = set()
         self.kept: dict[object, Any] = {}

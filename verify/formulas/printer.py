@@ -1,6 +1,7 @@
 """Prints a tree as LaTeX that the parser reads back to the same value."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .tree import HALF, ONE, Node
 
@@ -11,6 +12,7 @@ _OPERATORS = ("sum", "prod", "int", "lim", "diff", "max", "min", "argmax", "argm
 _COMMANDS = ("exp", "ln", "log", "sin", "cos", "tan", "det", "max", "min", "Gamma")
 
 
+@lru_cache(maxsize=4096)
 def latex(node: Node, level: int = _SUM) -> str:
     if node.op in ("either", "paren"):
         return latex(node.children[0], level)

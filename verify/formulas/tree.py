@@ -35,10 +35,14 @@ class Unreadable(Exception):
 
 
 class Node:
-    """`free` holds the symbols that no operator binds; `ops` every kind of node below."""
+    """`free` holds the symbols that no operator binds; `ops` every kind of node below.
 
-    __slots__ = ("__weakref__", "args", "children", "free", "op", "ops", "size")
+    `name` is a symbol's or built-in function's name, or that of a call's head; otherwise empty.
+    """
+
+    __slots__ = ("__weakref__", "args", "children", "free", "name", "op", "ops", "size")
     op: str
+    name: str
     args: tuple[Any, ...]
     children: tuple["Node", ...]
     free: frozenset["Node"]
@@ -50,6 +54,7 @@ class Node:
         if node is None:
             node = _INTERNED[op, args] = super().__new__(cls)
             node.op, node.args = op, args
+            node.name = args[0] if op in ("sym", "fn") else args[0].name if op == "call" else ""
             node.children = tuple(arg for arg in args if type(arg) is Node)
             read = node.children[:1] if op == "either" else node.children
             node.size = 1 + sum(child.size for child in read)
@@ -59,13 +64,6 @@ class Node:
 
     def __repr__(self) -> str:
         return f"{self.op}({', '.join(map(repr, self.args))})"
-
-    @property
-    def name(self) -> str:
-        """A symbol's or built-in function's name, or that of a call's head; otherwise empty."""
-        if self.op in ("sym", "fn"):
-            return self.args[0]
-        return self.args[0].name if self.op == "call" else ""
 
     @property
     def names(self) -> set[str]:

@@ -107,6 +107,8 @@ def _factors(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
                 )
             if site.node.op == "call":
                 yield _at(site, r"\log ", _span(site))
+            if site.node.op == "either" and texts[site.start] in ("P", '"Pr', '"P'):
+                yield _at(site, "(1 - ", _span(site), ")")
             if site.node.op == "sym" and site.node.name.lstrip("\\")[:1].isupper():
                 yield _at(site, _span(site), "^{-1}")
                 yield _at(site, _span(site), r"^{\top}")
@@ -134,6 +136,11 @@ def _symbols(texts: list[str], sites: list[Site], names: list[Node]) -> Iterator
             ):
                 if texts[site.end : site.end + 1] == ["_"]:
                     yield _at(site, other, telling=False)
+    uses = [s for s in sites if s.kind == "symbol"][:12]
+    for first, second in combinations(uses, 2):
+        if first.node is not second.node and first.end <= second.start:
+            between = (first.end, second.start)
+            yield Edit(first.start, second.end, (_span(second), between, _span(first)), False)
     for site in sites:
         whole = site.start == 0 and site.end == len(texts)
         if site.kind in ("term", "factor") and not whole:

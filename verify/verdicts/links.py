@@ -34,7 +34,7 @@ class Comparison:
     right: Node
     sign: str = "="
 
-    @property
+    @cached_property
     def heavy(self) -> bool:
         """Whether it may need quadrature, a series or a search."""
         ops = self.left.ops | self.right.ops
@@ -74,6 +74,10 @@ class Link:
             return tending and Comparison(
                 Kind.EQUAL, Node("lim", tending[0], left, tending[1], 0), right
             )
+        if sign == r"\propto" and is_density(left) and not self.place:
+            return Comparison(Kind.RATIO, self._kernel(left), right, sign)
+        if sign == "=" and not self.place and is_density(left) and _is_law_of(right, left):
+            return Comparison(Kind.RATIO, Node("kernel", left), right)
         if sign in n.ORDERS:
             return Comparison(Kind.ORDER, left, right, sign)
         if sign not in n.EQUALITIES:
@@ -87,6 +91,11 @@ class Link:
             return Comparison(Kind.OFFSET, *bare)
         return Comparison(Kind.EQUAL, left, right)
 
+    def _kernel(self, density: Node) -> Node:
+        """Where only its own variables move, a conditional density needs no normalising."""
+        moving = {symbol for option in variable_sets(self) for symbol in option}
+        return density if moving & density.args[2].free else Node("kernel", density)
+
     def _distributed(self) -> Comparison | None:
         law = distribution(self.right)
         if law is None:
@@ -97,10 +106,13 @@ class Link:
         if first is not None and is_density(first) and self.scope.subject:
             density = Node("call", head, listed(self.scope.subject[0]), parameters)
             return Comparison(Kind.RATIO if self.place else Kind.EQUAL, self.left, density)
-        if self.left.op == "given":
-            variable, given = self.left.args
+        variable, given = self.left.args if self.left.op == "given" else (self.left, listed())
+        if given.args or (variable.op == "sym" and not self.scope.definitions(("sym", variable.name))):
+            own = call(sym("p"), variable, given=given.children)
             density = Node("call", head, listed(variable), parameters)
-            return Comparison(Kind.EQUAL, call(sym("p"), variable, given=given.children), density)
+            if _is_law_of(density, own):
+                return Comparison(Kind.RATIO, Node("kernel", own), density)
+            return Comparison(Kind.EQUAL, own, density)
         named = sym("E", Node("rel", r"\sim", _OTHER, Node("call", head, parameters, listed())))
         if self.scope.habits.kinds.kind(self.left).value != "scalar":
             return None
@@ -109,6 +121,19 @@ class Link:
             for operator, x in ((sym("E"), self.left), (named, _OTHER))
         ]
         return Comparison(Kind.MOMENTS, *sides)
+
+
+def _is_law_of(law: Node, density: Node) -> bool:
+    """Whether a side is a named distribution of a posterior's variable, on a fixed support.
+
+    Both are then normalised, so they are equal if they are proportional.
+    """
+    variables = density.args[1].children
+    if law.op != "call" or not families(law) or not density.args[2].args or len(variables) != 1:
+        return False
+    own = law.args[1].children == variables if law.args[2].args else variables[0] not in law.free
+    unknown = variables[0].op == "sym" and (variables[0].name[0] == "\\" or variables[0].name in "pw")
+    return own and unknown and families(law)[0].name not in ("Pareto", "Uniform")
 
 
 def _without_constant(side: Node, other: Node) -> Node:
@@ -145,6 +170,10 @@ def is_truncated(node: Node) -> bool:
     )
 
 
+def _is_density_or_law(head: Node | None) -> bool:
+    return head is not None and (head.op == "given" or is_density(head))
+
+
 def variable_sets(link: Link) -> list[list[Node]]:
     """The variables in which two sides may be meant to be proportional, likeliest first."""
     scope = link.scope
@@ -156,6 +185,8 @@ def variable_sets(link: Link) -> list[list[Node]]:
         shared = sorted((link.left.free | link.right.free), key=repr)
         both = [s for s in shared if s in link.left.free and s in link.right.free] or shared
         return [[symbol] for symbol in both if not scope.domain(symbol).integer][:8]
+    if link.sign != r"\propto" and len(subject) == 1 and _is_density_or_law(head):
+        return [subject]
     unknowns = [s for s in subject if s.name.startswith("\\") or s.name in "pw"]
     options = [subject, unknowns, *([s] for s in unknowns)]
     while head is not None and head.op in ("fn", "either", "neg"):

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
-from mpmath import libmp, mp, mpf
+from mpmath import mp, mpf
 
 from ..context.calls import bare_names
 from ..documents.formulas import tokenize
 from ..documents.model import Token
 from ..evaluation.failures import Budget, OverBudget, Unsupported
-from ..evaluation.instances import Instance
+from ..evaluation.instances import Instance, fraction
 from ..formulas.lexer import Lexer
 from ..formulas.printer import latex
 from ..formulas.statements import Side, read_side
@@ -18,12 +17,11 @@ from ..formulas.tree import Node, num
 from . import edits
 from .edits import Edit
 from .links import Kind, Link, variable_sets
-from .survey import Survey, Surveyor
-from .trial import Setting, Status
+from .survey import SCREENING_DIGITS, Survey, Surveyor
+from .trial import Outcome, Setting, Status
 
-WORK = 60_000
+WORK = 40_000
 _PARSING_COST = 3
-_SCREENING_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -51,17 +49,27 @@ class Mender:
         ]
         self._lexed = _Lexed()
 
+    def failures(self) -> list[Outcome | None]:
+        """One failure for each reading that edits are tried under, if it came to a comparison."""
+        return [next(iter(survey.failed), None) for survey in self.surveys]
+
+    def by_value(self) -> list[Mend]:
+        return self._checked(self._whole_side())
+
     def _side(self, name: str) -> Side:
         link = self.link
         return link.entry.statement.sides[link.start if name == "left" else link.place + 1]
 
     def find(self, telling: bool, sides: tuple[str, ...] = ("right", "left")) -> list[Mend]:
+        return self._checked(self._candidates(telling, sides))
+
+    def _checked(self, candidates: Iterator[Mend]) -> list[Mend]:
         """The first edit that holds, and a second if one is found at little more cost."""
         found: list[Mend] = []
         trial, outer = self.trial, self.trial.budget
         trial.budget = Budget(WORK)
         try:
-            for mend in self._candidates(telling, sides):
+            for mend in candidates:
                 if self._holds(mend.link) and all(
                     m.link.comparison != mend.link.comparison for m in found
                 ):
@@ -79,8 +87,6 @@ class Mender:
     def _candidates(self, telling: bool, sides: tuple[str, ...]) -> Iterator[Mend]:
         link = self.link
         self.trial.share_worlds(True)
-        if not telling:
-            yield from self._whole_side()
         for sign in edits.flipped(link.sign) if not telling else ():
             if sign != r"\propto" or link.scope.subject:
                 yield Mend("sign", replace(link, sign=sign), text=sign)
@@ -113,7 +119,7 @@ class Mender:
         value = failed[0].left.value
         if type(value) is not mpf or not mp.isfinite(value) or not 1e-30 < abs(value) < 1e30:
             return
-        precise = Fraction(*libmp.to_rational(value._mpf_))
+        precise = fraction(value)
         places = link.right.args[1] if link.right.op == "num" else None
         if places is None:
             size = num(abs(precise).limit_denominator(10**9))
@@ -149,7 +155,7 @@ class Mender:
         }:
             return False
         try:
-            digits = _SCREENING_DIGITS if comparison.heavy and not setting.generic else 0
+            digits = SCREENING_DIGITS if comparison.heavy and not setting.generic else 0
             if instance is not None:
                 outcome = trial.compare(comparison, setting, instance, digits)
                 if outcome.status is not Status.HOLDS:

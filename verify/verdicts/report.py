@@ -1,23 +1,23 @@
 """Turns findings into the records that users see: places, texts, counterexamples, corrections."""
 
 from dataclasses import replace
-from fractions import Fraction
 from hashlib import blake2b
 
-from mpmath import libmp, mp, mpf
+from mpmath import mp, mpf
 
 from ..context.facts import Definition, Law
 from ..context.outline import Entry
 from ..documents.model import Document, Token
 from ..evaluation.failures import Budget, OverBudget, Unsupported
-from ..evaluation.instances import Key
+from ..evaluation.instances import Key, fraction
 from ..evaluation.matrices import Identity, Matrix, Value
 from ..formulas.lexer import spell
 from ..formulas.printer import latex
 from ..formulas.statements import Side
 from ..formulas.tree import Node, num, sym
 from ..records import Claim, Counterexample, Curves, Fix, Verdict
-from .judge import WORK, Finding
+from .findings import Finding
+from .judge import WORK
 from .links import Kind
 from .mending import Mend
 from .survey import Surveyor
@@ -41,7 +41,7 @@ def show(value: Value, digits: int = _SHOWN_DIGITS) -> str:
 
 def _fraction(value: Value) -> str:
     if type(value) is mpf and mp.isfinite(value) and 1e-9 < abs(value) < 1e9:
-        precise = Fraction(*libmp.to_rational(value._mpf_))
+        precise = fraction(value)
         if abs((near := precise.limit_denominator(1000)) - precise) < 1e-11:
             return str(near)
     return show(value)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 
-from ..evaluation.failures import Unsupported
+from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.instances import Instance
 from ..evaluation.symbols import DEFINITIONS, VALUES
 from ..evaluation.world import GENERIC
@@ -13,7 +13,10 @@ from .equations import solved
 from .links import Comparison, Kind
 from .trial import Outcome, Setting, Status, Trial
 
-MAX_READINGS = 40
+MAX_READINGS = 24
+SCREENING_DIGITS = 8
+_CONDITIONS = 10
+_SEARCHED = ("usual", "small", "large", "wide", "wide", "wide")
 _DRAWS = 120
 _FALLBACKS = ("usual", "small", "large", "whole")
 
@@ -38,20 +41,29 @@ class Survey:
         return [*self.held, *self.failed, *self.close, *self.excluded]
 
 
+@dataclass
+class Search:
+    """`complete` says that every reading with one unlikely option was tried."""
+
+    surveys: list[Survey] = field(default_factory=list)
+    complete: bool = True
+
+
 class Surveyor:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
+        self.spent = 0
+        self.dropped_an_assumption = False
         self._conditions: list[Node] | None = None
 
     def conditions(self) -> list[Node]:
         """The stated conditions, without the farthest ones where they leave no instance."""
         if self._conditions is None:
-            conditions = list(self.trial.scope.conditions)[:8]
-            while conditions and not any(
-                self.trial.admits({}, Instance(seed, _FALLBACKS[seed // 20]), conditions)
-                for seed in range(60)
-            ):
+            conditions = self.trial.scope.conditions[:_CONDITIONS]
+            instances = [Instance(seed, _SEARCHED[seed // 20]) for seed in range(_DRAWS)]
+            while conditions and not any(self.trial.admits({}, i, conditions) for i in instances):
                 conditions.pop()
+                self.dropped_an_assumption = self.trial.scope.entry.strict
             self._conditions = conditions
         return self._conditions
 
@@ -59,9 +71,8 @@ class Surveyor:
         """The next instance that meets the stated conditions and the setting's equation."""
         tries = 0
         for attempt, seed in enumerate(islice(seeds, _DRAWS)):
-            instance = Instance(
-                seed, style if attempt < 40 or style == "simple" else _FALLBACKS[attempt % 3]
-            )
+            usual = attempt < 12 or style == "simple"
+            instance = Instance(seed, style if usual else _SEARCHED[attempt % len(_SEARCHED)])
             if not self.trial.admits(setting.reading, instance, self.conditions()):
                 continue
             if setting.equation is None:
@@ -72,42 +83,41 @@ class Surveyor:
                 break
         return None
 
-    def survey(self, comparison: Comparison, setting: Setting, thorough: bool = False) -> Survey:
-        """Stops at the first failure, unless `thorough`."""
-        survey, seeds, misses = Survey(setting), count(), 0
+    def survey(
+        self, comparison: Comparison, setting: Setting, thorough: bool = False, instances: int = 0
+    ) -> Survey:
+        """Stops at the first failure, unless `thorough`, or after so many `instances`."""
+        survey, seeds = Survey(setting), count()
         try:
-            while len(survey.held) + len(survey.failed) + len(survey.close) < self._wanted(
-                comparison, survey
+            while (tried := len(survey.outcomes) - len(survey.excluded)) < (
+                instances or self._wanted(comparison, survey)
             ):
-                tried = len(survey.held) + len(survey.failed)
-                style = _FALLBACKS[misses % 4]
+                style = _FALLBACKS[len(survey.excluded) % 4]
                 if comparison.kind is Kind.ORDER and tried > 2:
                     style = ("wide", "usual", "wide", "simple")[tried % 4]
                 instance = self.admissible(setting, style, seeds)
                 if instance is None:
                     break
                 outcome = self.trial.compare(comparison, setting, instance)
-                symbolic = bool(outcome.leaves) or comparison.kind is Kind.RATIO
-                if outcome.status is Status.HOLDS:
-                    survey.held.append(outcome)
-                elif outcome.status is Status.UNDEFINED or (
-                    symbolic and "boundary" in outcome.marks
-                ):
-                    survey.excluded.append(outcome)
-                    misses += 1
-                else:
-                    (survey.failed if outcome.status is Status.FAILS else survey.close).append(
-                        outcome
-                    )
-                    if not thorough:
-                        break
-                if not outcome.leaves or len(survey.excluded) >= (
-                    8 if survey.held or thorough else 5
-                ):
+                self._file(outcome, survey)
+                if (survey.failed or survey.close) and not thorough:
+                    break
+                if not outcome.leaves or len(survey.excluded) >= (8 if survey.held else 5):
                     break
         except Unsupported as refusal:
             survey.problem = str(refusal)
+        if self.trial.scope.entry.strict and not survey.held:
+            survey.failed += [o for o in survey.excluded if o.status is Status.FAILS]
         return survey
+
+    def _file(self, outcome: Outcome, survey: Survey) -> None:
+        """A formula for an optimum is not held to instances whose optimum is on the boundary."""
+        if outcome.status is Status.HOLDS:
+            survey.held.append(outcome)
+        elif outcome.status is Status.UNDEFINED or (outcome.leaves and "boundary" in outcome.marks):
+            survey.excluded.append(outcome)
+        else:
+            (survey.failed if outcome.status is Status.FAILS else survey.close).append(outcome)
 
     def _wanted(self, comparison: Comparison, survey: Survey) -> int:
         outcomes = survey.outcomes
@@ -116,28 +126,48 @@ class Surveyor:
             return 4 if costly else 12 if survey.failed or comparison.heavy else 60
         if "argmax" in comparison.left.ops | comparison.right.ops and not costly:
             return 6
-        return 2 if costly and not (survey.held and survey.failed) else 3
+        return 2 if (costly or survey.failed) and not (survey.held and survey.failed) else 3
 
-    def search(self, comparison: Comparison, starts: list[Setting]) -> tuple[list[Survey], bool]:
-        """Surveys up to the first reading that holds, and whether every reading was reached.
+    def within(self, work: int, comparison: Comparison, setting: Setting) -> Survey | None:
+        """A survey that gives up after some work, unless the link holds at first sight."""
+        trial, outer = self.trial, self.trial.budget
+        digits, trial.budget = trial.digits, Budget(work)
+        try:
+            if comparison.heavy and digits > SCREENING_DIGITS and not setting.generic:
+                trial.digits = SCREENING_DIGITS
+            survey = self.survey(comparison, setting, instances=1)
+        except OverBudget:
+            return None
+        finally:
+            self.spent += work - trial.budget.left
+            trial.digits, trial.budget = digits, outer
+        return self.survey(comparison, setting) if survey.holds else survey
+
+    def search(self, comparison: Comparison, starts: list[Setting]) -> Search:
+        """Surveys up to the first reading that holds.
 
         Readings are tried by how many ambiguities they take against the likeliest option.
         """
-        surveys: list[Survey] = []
+        search = Search()
         if comparison.heavy and comparison.kind in (Kind.EQUAL, Kind.RATIO, Kind.OFFSET):
-            for start in starts[:3]:
-                surveys.append(self.survey(comparison, start.taking(GENERIC, 1)))
-                if surveys[-1].holds:
-                    return surveys, True
+            search.surveys.append(self.survey(comparison, starts[0].taking(GENERIC, 1)))
+            if search.surveys[-1].holds:
+                return search
         queue, seen = list(starts), set(starts)
-        if surveys:
-            queue.append(starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
+        if search.surveys and DEFINITIONS in self.trial.met:
+            queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
+        self.spent, allowed = 0, self.trial.budget.left // 5
         for number, setting in enumerate(queue):
-            if number >= MAX_READINGS:
-                return surveys, len(setting.choices) > 1
             self.trial.met = {}
-            survey = self.survey(comparison, setting, thorough=not number)
-            surveys.append(survey)
+            survey = None
+            if not number:
+                survey = self.survey(comparison, setting, thorough=True)
+            elif number < MAX_READINGS and self.spent < allowed:
+                survey = self.within(allowed - self.spent, comparison, setting)
+            if survey is None:
+                search.complete = len(setting.choices) > 1
+                break
+            search.surveys.append(survey)
             if survey.holds:
                 break
             met = sorted(self.trial.met.items(), key=lambda m: m[0] not in (VALUES, DEFINITIONS))
@@ -146,4 +176,4 @@ class Surveyor:
                     if (other := setting.taking(ambiguity, option)) not in seen:
                         seen.add(other)
                         queue.append(other)
-        return surveys, True
+        return search

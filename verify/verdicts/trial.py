@@ -6,18 +6,19 @@ from fractions import Fraction
 
 from mpmath import mp, mpf
 
+from ..context.facts import Fact
 from ..context.scope import Scope
 from ..evaluation.arithmetic import holds, key_of
-from ..evaluation.failures import Budget, Misshapen, Undefined, Unsupported
+from ..evaluation.failures import Budget, Misshapen, OverBudget, Undefined, Unsupported
 from ..evaluation.instances import Instance, Key, exact
 from ..evaluation.matrices import Identity, Matrix, Value
 from ..evaluation.rules import new_world
 from ..evaluation.world import GENERIC, Reading, Trace, World
-from ..formulas.tree import Node, substitute, walk
+from ..formulas.tree import Node
 from .links import Comparison, Kind
+from .rounding import Rounding, has_decimals
 
 GUARD_DIGITS = 15
-_ROUGH_SHARE = 0.02
 
 
 class Status(Enum):
@@ -74,6 +75,14 @@ class Outcome:
         return self.left.trace.leaves | self.right.trace.leaves
 
     @property
+    def symbols(self) -> dict[Key, Node]:
+        return self.left.trace.symbols | self.right.trace.symbols
+
+    @property
+    def facts(self) -> list[Fact]:
+        return list(self.left.trace.facts | self.right.trace.facts)
+
+    @property
     def marks(self) -> set[str]:
         return self.left.trace.marks | self.right.trace.marks
 
@@ -88,6 +97,7 @@ class Trial:
     def __init__(self, scope: Scope, digits: int) -> None:
         self.scope, self.digits = scope, digits
         self.budget = Budget(0)
+        self.unfinished: list[Trace] = []
         self.met: dict[str, tuple[str, ...]] = {}
         self._values: dict[tuple[Node, Instance, int], list[tuple[dict[str, int], Evaluated]]] = {}
         self._worlds: dict[object, World] | None = None
@@ -120,6 +130,9 @@ class Trial:
             evaluated = Evaluated(None, world.trace, problem)
         except (TypeError, AttributeError):
             raise Misshapen from None
+        except OverBudget:
+            self.unfinished = [world.trace]
+            raise
         except RecursionError:
             raise Unsupported("definitions that nest too deeply") from None
         finally:
@@ -214,87 +227,28 @@ class Trial:
             )
         if equal:
             return Status.HOLDS, gap
-        decimals = any(
-            _places(part) for side in (comparison.left, comparison.right) for part in walk(side)
-        )
-        if kind is Kind.ROUGH or (kind is Kind.EQUAL and decimals):
-            return self._rounded(comparison, setting, outcome, gap, size), gap
-        return Status.FAILS, gap
+        rough, sides = kind is Kind.ROUGH, (comparison.left, comparison.right)
+        if not rough and not (kind is Kind.EQUAL and any(map(has_decimals, sides))):
+            return Status.FAILS, gap
 
-    def _rounded(
-        self, comparison: Comparison, setting: Setting, outcome: Outcome, gap: Value, size: Value
-    ) -> Status:
-        """Allow for decimals: exact inside the first expression, rounded after it or alone."""
-        rough = comparison.kind is Kind.ROUGH
-        sides = (comparison.left, comparison.right)
-        sure = [self._slack(side, setting, outcome, rough) for side in sides]
-        kept = set(walk(sides[0])) & set(walk(sides[1]))
-        lone = [_lone_number(side) is not None for side in sides]
-        tight = sure[1] if lone[1] or not lone[0] else sure[0]
-        if not any(lone):
-            tight = self._slack(sides[1], setting, outcome, rough, kept)
-        number = _lone_number(sides[1])
-        cut = number is not None and number.args[2]
-        if gap <= tight * (2 if cut else 1.0001):
-            outcome.digits = max(1, int(mp.log10(size / tight)))
-            return Status.HOLDS
-        inputs = (
-            self._slack(sides[0], setting, outcome, False, precise=True) if not lone[0] else sure[0]
-        )
-        if gap <= 2 * tight + inputs or (rough and gap <= max(size * _ROUGH_SHARE, 3 * tight)):
-            return Status.CLOSE
-        return Status.FAILS
+        def value(node: Node) -> Value:
+            try:
+                return self.side(node, setting.reading, outcome.instance, self.digits).value
+            except Unsupported:
+                return None
 
-    def _slack(
-        self,
-        side: Node,
-        setting: Setting,
-        outcome: Outcome,
-        rough: bool,
-        exact_parts: set[Node] = frozenset(),  # type: ignore[assignment]
-        precise: bool = False,
-    ) -> Value:
-        """How far a side moves if each of its decimals is off by half a unit in the last place."""
-        reading, total = setting.reading, mp.zero
-        here = self.side(side, reading, outcome.instance, self.digits).value
-        numbers = [
-            part
-            for part in dict.fromkeys(walk(side))
-            if part.op == "num" and part not in exact_parts
-        ]
-        for number in numbers[:8]:
-            value, places = number.args[0], _places(number)
-            if not places and rough and _lone_number(side) is number:
-                digits = str(value.numerator)
-                places = len(digits.rstrip("0")) - len(digits) if value else 0
-            elif not places or (precise and value * 10**places < 100 and not self._follows(side)):
-                continue
-            nudged = Node("num", value + Fraction(10) ** -places / 2, None, False)
-            there = self.side(
-                substitute(side, {number: nudged}), reading, outcome.instance, self.digits
-            )
-            total += 0 if there.value is None else _gap(here, there.value)[0]
-        return total
+        rounding = Rounding(value, lambda a, b: _gap(a, b)[0])
+        sure, wide = rounding.margins(*sides, rough, self._follows(sides[0]))
+        if gap <= sure:
+            outcome.digits = max(1, int(mp.log10(size / sure)))
+            return Status.HOLDS, gap
+        return Status.CLOSE if gap <= wide else Status.FAILS, gap
 
     def _follows(self, side: Node) -> bool:
         """Whether a side comes after a computed one, so that its decimals may be rounded."""
         nodes = self.scope.entry.nodes
         earlier = nodes[: nodes.index(side)] if side in nodes else []
         return any(node.op not in ("sym", "call") for node in earlier)
-
-
-def _places(node: Node) -> int:
-    return node.args[1] or 0 if node.op == "num" else 0
-
-
-def _lone_number(side: Node) -> Node | None:
-    """The number that a side consists of, but for a sign or a power of ten."""
-    if side.op == "neg":
-        return _lone_number(side.args[0])
-    if side.op == "mul" and len(side.args) == 2 and side.args[1].op == "pow":
-        ten = side.args[1].args[0]
-        return _lone_number(side.args[0]) if ten.op == "num" and ten.args[0] == 10 else None
-    return side if side.op == "num" else None
 
 
 def _missing(values: list[Value]) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from mpmath import mp, mpf
 
 from ..context import cues
-from ..context.declarations import is_condition, is_density
+from ..context.declarations import is_density
 from ..context.facts import Definition, Law, plain, variable_name
 from ..evaluation.failures import Unsupported
 from ..evaluation.instances import Key, name_of
@@ -114,11 +114,12 @@ def obstacle(
     entry, passage = link.entry, link.entry.passage
     if outcome.doubts:
         return outcome.doubts[0]
-    if entry.asserted or entry.marker or _is_self_contained(link):
+    if entry.strict or entry.marker:
         return None
-    facts = [fact for trace in outcome.traces for fact in trace.facts]
-    symbols = outcome.left.trace.symbols | outcome.right.trace.symbols
-    general = cues.said("general", passage.before[-160:])
+    facts, symbols = outcome.facts, outcome.symbols
+    general = cues.said("general", passage.lead_in + " ".join(e.statement.lead for e in passage.entries))
+    if comparison.kind is Kind.ORDER and not survey.held and len(survey.failed) > 8 and general:
+        return None
     if not outcome.leaves and not facts:
         return None
     if (
@@ -126,9 +127,8 @@ def obstacle(
         and not general
     ):
         return "it uses a symbol that may be defined elsewhere"
-    if any(isinstance(fact, Definition) and fact.doubtful for fact in facts) and not (
-        mended or general
-    ):
+    guessed = any(isinstance(fact, Definition) and fact.doubtful for fact in facts)
+    if guessed and not (mended or general or "declared" in outcome.marks):
         return "it rests on a definition that was only given in words"
     if any(fact.entry.section is not entry.section for fact in facts):
         return "it rests on a declaration in another section"
@@ -153,27 +153,18 @@ def obstacle(
             return "it differs from an earlier formula for the same name"
     if comparison.kind in (Kind.RATIO, Kind.OFFSET):
         only_left = set()
-    if (only_right or (only_left and not (declared and shared))) and not (
-        general and mended and shared
-    ):
+    if len({"unnamed" in side.trace.marks for side in (outcome.left, outcome.right)}) > 1:
+        if comparison.kind is not Kind.ORDER or not general:
+            return MISSING_FACT
+    summed = all(group.startswith("#") for group in only_left | only_right) and mended
+    excused = (general and (comparison.kind is Kind.ORDER or (mended and shared))) or (summed and shared)
+    if (only_right or (only_left and not (declared and shared))) and not excused:
         return MISSING_FACT
-    if (
-        not declared
-        and not general
-        and cues.said("supposing", passage.before[-160:])
-        and not mended
-    ):
+    if not (declared or general or mended) and cues.said("supposing", passage.before[-160:]):
         return "it may hold only in a case that the words describe"
-    plain_sides = (link.left.ops | link.right.ops) <= _ELEMENTARY
-    if not link.start and plain_sides and outcome.leaves and not (mended or general):
+    if not (mended or general) and _is_equation(link, outcome, open_equations):
         return "it may be an equation to solve, and not an identity"
     return None
-
-
-def _is_self_contained(link: Link) -> bool:
-    """A section whose context is declared in markers has no facts that were left unsaid."""
-    section = link.entry.section
-    return section.epoch > 0 and any(entry.assumed for entry in section.entries)
 
 
 def _unnamed_obstacle(link: Link, outcome: Outcome) -> str | None:
@@ -194,18 +185,30 @@ def _unnamed_obstacle(link: Link, outcome: Outcome) -> str | None:
     return None
 
 
-def is_premise(link: Link) -> bool:
-    """Whether the words or layout put an equation forward as a condition, or as one to solve."""
-    entry = link.entry
-    if entry.asserted:
+def has_guessed_range(link: Link, outcome: Outcome) -> bool:
+    scope = link.scope
+    bounded = {symbol.name for condition in scope.conditions for symbol in condition.free}
+    return any(
+        not (scope.domain(s).declared or scope.domain(s).integer or scope.is_array(s))
+        and not (s.name in bounded or scope.laws(s.name))
+        for s in outcome.symbols.values()
+    )
+
+
+def is_beyond_one_edit(outcome: Outcome | None) -> bool:
+    """Whether the sides rest on draws so different that no telling edit could make them equal."""
+    if outcome is None:
         return False
-    solving = cues.said("solving", entry.passage.before[-140:])
-    to_constant = not link.right.free or not link.left.free
-    return is_condition(entry) or (solving and (to_constant or not link.start))
+    left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
+    unknown = any(group.startswith("()") for group in left ^ right)
+    return unknown or bool(left - right and right - left) or len(left ^ right) > 2
 
 
-def is_called_wrong(link: Link) -> bool:
-    passage = link.entry.passage
-    following = "" if passage.after.strip(" .,") else passage.right[:160].lstrip(". \n")
-    words = [passage.before[-160:], passage.after[:120], cues.SENTENCE_END.split(following)[0]]
-    return not link.entry.asserted and not link.entry.marker and cues.said("wrong", " ".join(words))
+def _is_equation(link: Link, outcome: Outcome, open_equations: list[Link]) -> bool:
+    """Whether an opening link of plain algebra may be an equation with an unknown in it."""
+    entry = link.entry
+    if link.start or not (link.left.ops | link.right.ops) <= _ELEMENTARY or not outcome.leaves:
+        return False
+    others = [e for e in entry.passage.entries if e is not entry and set(e.signs) & n.EQUALITIES]
+    worded = any(map(str.isalpha, entry.section.prose))
+    return worded and (len(outcome.leaves) < 2 or bool(others or open_equations))

@@ -1,0 +1,193 @@
+"""Takes a link that no reading makes hold to its verdict, and finds the counterexample to show."""
+
+from dataclasses import replace
+
+from ..context import cues
+from ..context.facts import families
+from ..evaluation.failures import Budget, OverBudget, Unsupported
+from ..evaluation.symbols import DEFINITIONS, VALUES
+from ..formulas.tree import walk
+from ..records import Verdict
+from . import forms, weighing
+from .findings import Finding, stated
+from .links import Comparison, Kind, Link, variable_sets
+from .mending import Mend, Mender
+from .survey import Search, Survey, Surveyor
+from .trial import Outcome, Setting, Status
+
+SUBSTANTIAL = 11
+"""From this many nodes on, two formulas are not one edit apart by chance."""
+_SIMPLE_WORK = 25_000
+_NEEDS_SLIP = "not every reading of it could be tried"
+
+
+def why_not(survey: Survey) -> str:
+    """Why a survey came to no comparison."""
+    sides = [side for outcome in survey.excluded for side in (outcome.left, outcome.right)]
+    problem = survey.problem or next((side.problem for side in sides if side.problem), "")
+    if any("boundary" in outcome.marks for outcome in survey.excluded):
+        problem = problem or "the optimum lay on a boundary in every instance tried"
+    return problem or "no instance was found on which both sides have a value"
+
+
+class Failure:
+    """`rows` are the link's surveys under earlier equations, and `equations` those equations."""
+
+    def __init__(
+        self, surveyor: Surveyor, link: Link, search: Search, rows: list[Survey], equations: list[Link]
+    ) -> None:
+        assert link.comparison is not None
+        self.surveyor, self.trial, self.link = surveyor, surveyor.trial, link
+        self.comparison, self.search, self.equations = link.comparison, search, equations
+        self.exact = [survey for survey in search.surveys if not survey.setting.generic]
+        self.generic = [survey for survey in search.surveys if survey.setting.generic][:1]
+        self.first = self._likeliest()
+        bare = [s for s in self.exact if s.setting.choices == ((DEFINITIONS, 1),)]
+        self.mender = Mender(surveyor, link, [*self.generic, self.first, *bare, *rows[:1]])
+
+    def finding(self) -> Finding:
+        link, first = self.link, self.first
+        if forms.is_called_wrong(link):
+            return stated("the text itself calls it wrong")
+        reason, mends = self._veto(), []
+        if reason is None:
+            reason, mends = self._case()
+        if reason is None and first.failed and not self._is_stable():
+            reason = "the difference did not persist at higher precision"
+        if reason is None:
+            witness = self._simplest() if first.failed else next(iter(first.outcomes), None)
+            return Finding(Verdict.REFUTED, "", link, first, witness, mends)
+        declared = any("declared" in outcome.left.trace.marks for outcome in first.outcomes)
+        return forms.undecided(link, declared, reason)
+
+    def _likeliest(self) -> Survey:
+        """The default reading, or the one that gives every symbol its nearby value."""
+        link, here = self.link, self.link.entry.passage.paragraph
+        for survey in self.exact if not (link.right.free and link.left.free) else ():
+            if survey.setting.choices == ((VALUES, 1),) and survey.failed:
+                outcome = survey.failed[0]
+                near = all(0 <= here - f.entry.passage.paragraph < 3 for f in outcome.facts)
+                if near and not outcome.leaves:
+                    return survey
+        usable = (s for s in self.exact if s.failed or s.close or s.held)
+        return next(usable, self.exact[0]) if self.exact[0].problem else self.exact[0]
+
+    def _veto(self) -> str | None:
+        """What forbids a refutation, however near a miss the link is."""
+        link, first, entry = self.link, self.first, self.link.entry
+        if any(survey.close for survey in self.exact):
+            return "it is near, but not to the digits shown"
+        if self.surveyor.dropped_an_assumption:
+            return "no instance was found that meets all of its assumptions"
+        if not first.failed:
+            lopsided = first.excluded and all(
+                (o.left.value is None) != (o.right.value is None)
+                and not (o.left.problem or o.right.problem or o.marks)
+                and o.leaves
+                for o in first.excluded
+            )
+            misshapen = "do not fit" in first.problem
+            surrogate = self.generic and self.generic[0].failed
+            return None if not first.held and (lopsided or misshapen or surrogate) else why_not(first)
+        outcome = first.failed[0]
+        rough = outcome.leaves or cues.said("rough", entry.passage.before)
+        if self.comparison.kind is Kind.ROUGH and rough and not (entry.strict and not outcome.leaves):
+            return "an approximation whose accuracy is not stated"
+        if first.held and not entry.strict and weighing.has_guessed_range(link, outcome):
+            return "it holds on only part of a range that had to be guessed"
+        loose = r"\propto" in entry.signs[: link.place] or cues.said("loose", entry.passage.before[-160:])
+        if loose and self.comparison.kind is Kind.EQUAL and not entry.strict and self._holds_loosely():
+            return "it holds only up to a constant"
+        return None
+
+    def _holds_loosely(self) -> bool:
+        link = self.link
+        return any(
+            self.surveyor.survey(
+                Comparison(kind, link.left, link.right), Setting(variables=tuple(option))
+            ).holds
+            for kind in (Kind.RATIO, Kind.OFFSET)
+            for option in variable_sets(link)[:3]
+        )
+
+    def _case(self) -> tuple[str | None, list[Mend]]:
+        """None and the corrections, if the failure is a mistake; otherwise why it may not be."""
+        link, first = self.link, self.first
+        premise = forms.is_premise(link)
+        if not first.failed:
+            reason = why_not(first)
+        elif premise:
+            reason = "it may be an equation to solve, and not an identity"
+        else:
+            reason = self._obstacle(mended=True) or (None if self.search.complete else _NEEDS_SLIP)
+        if reason is None and (mends := self.mender.by_value()):
+            return self._obstacle(mended=False), mends
+        slip = self._could_be_slip(premise)
+        mends = self.mender.find(telling=True) if reason is None or slip else []
+        if slip and mends and mends[0].telling:
+            return None, mends
+        if reason is not None:
+            return (None if first.failed and not premise and self._is_bridged() else reason), []
+        mends = mends or self.mender.find(telling=False)
+        reason = None if mends else self._obstacle(mended=False)
+        return (None if reason and self._is_bridged() else reason), mends
+
+    def _could_be_slip(self, premise: bool) -> bool:
+        """Whether a near miss would show a slip, and one is possible at all."""
+        link = self.link
+        size = max(link.left.size, link.right.size)
+        if self.comparison.kind in (Kind.ORDER, Kind.MOMENTS) or not link.right.free | link.left.free:
+            return False
+        named = any(p.op == "call" and (families(p) or p.name == "B") for p in walk(link.right))
+        if not named and all(map(weighing.is_beyond_one_edit, self.mender.failures())):
+            return False
+        if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
+            entry = link.entry
+            redefining = cues.said("defining", entry.passage.left[-40:]) and not entry.formula.display
+            return (link.right.size >= SUBSTANTIAL or named) and bool(link.right.free) and not redefining
+        return size >= SUBSTANTIAL or bool(link.place and not premise and size > 3 and link.right.free)
+
+    def _obstacle(self, mended: bool) -> str | None:
+        reason = weighing.obstacle(self.trial, self.link, self.first, self.equations, mended)
+        for generic in self.generic if reason == weighing.MISSING_FACT else ():
+            sides = (generic.failed[0].left, generic.failed[0].right) if generic.failed else ()
+            if sides and all("unnamed" in side.trace.marks for side in sides):
+                return weighing.obstacle(self.trial, self.link, generic, self.equations, mended) and reason
+        return reason
+
+    def _is_bridged(self) -> bool:
+        """Whether the chain is right again one side later, so that this side alone is off."""
+        link, first = self.link, self.first
+        sides = link.entry.statement.sides
+        after = sides[link.place + 2].node if link.place + 2 < len(sides) else None
+        if after is None or link.entry.signs[link.place + 1] != link.sign or first.failed[0].doubts:
+            return False
+        if link.right.names - link.left.names - after.names or after is link.left:
+            return False
+        skipping = replace(link, right=after).comparison
+        if skipping is None or link.left.op in ("sym", "call") or not after.free:
+            return False
+        return self.surveyor.survey(skipping, first.setting).holds
+
+    def _is_stable(self) -> bool:
+        trial, outcome = self.trial, self.first.failed[0]
+        costly = any(trace.digits < 10**6 for trace in outcome.traces)
+        digits = trial.digits + (trial.digits // 3 if costly else trial.digits)
+        again = trial.compare(self.comparison, self.first.setting, outcome.instance, digits)
+        return again.status is Status.FAILS
+
+    def _simplest(self) -> Outcome:
+        """A counterexample in small whole numbers and simple fractions, where there is one."""
+        trial, survey, seeds = self.trial, self.first, iter(range(1, 400))
+        outer, trial.budget = trial.budget, Budget(_SIMPLE_WORK)
+        try:
+            for _ in range(12 if survey.failed[0].leaves and survey.setting.equation is None else 0):
+                instance = self.surveyor.admissible(survey.setting, "simple", seeds)
+                outcome = instance and trial.compare(self.comparison, survey.setting, instance)
+                if outcome and outcome.status is Status.FAILS and "boundary" not in outcome.marks:
+                    return outcome
+        except (OverBudget, Unsupported):
+            pass
+        finally:
+            trial.budget = outer
+        return survey.failed[0]
