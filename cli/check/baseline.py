@@ -10,7 +10,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
-from difflib import SequenceMatcher
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +21,8 @@ from .report import Standing
 
 VERSION = 1
 _HOLDS = "holds"
-_SIMILAR = 0.6
+_SIMILAR = 0.5
+_TRIVIAL_SIDE = 2
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}&\\]")
 
 
@@ -135,12 +136,13 @@ def _pair_edited(today: dict[int, Entry], before: dict[int, Entry]) -> list[tupl
     files = {entry.path for entry in today.values()}
     vanished = defaultdict(list)
     for index, entry in before.items():
-        vanished[entry.path if entry.path in files else None].append(index)
+        vanished[entry.path if entry.path in files else None].append((index, _shape(entry)))
+    shapes = {index: _shape(entry) for index, entry in today.items()}
     candidates = [
         (-similarity, new, old)
         for new, entry in today.items()
-        for old in vanished[entry.path] + vanished[None]
-        if (similarity := _similarity(entry, before[old])) >= _SIMILAR
+        for old, shape in vanished[entry.path] + vanished[None]
+        if (similarity := _similarity(shapes[new], shape)) >= _SIMILAR
     ]
     pairs = []
     for _, new, old in sorted(candidates):
@@ -151,13 +153,20 @@ def _pair_edited(today: dict[int, Entry], before: dict[int, Entry]) -> list[tupl
     return pairs
 
 
-def _similarity(one: Entry, other: Entry) -> float:
+class _Shape(NamedTuple):
+    """A link's sides, but for one as common as `= 0`, and its symbols singly and in pairs."""
+
+    sides: frozenset[Hashable]
+    pieces: frozenset[Hashable]
+
+
+def _shape(entry: Entry) -> _Shape:
+    left, right = (tuple(_TOKEN.findall(side)) for side in (entry.left, entry.right))
+    sides = frozenset(side for side in (left, right) if len(side) > _TRIVIAL_SIDE)
+    return _Shape(sides, frozenset((*left, *right, *pairwise(left + right))))
+
+
+def _similarity(one: _Shape, other: _Shape) -> float:
     """From 0 to 1. Links that share a whole side are similar, whatever became of the other."""
-    (a, b), (c, d) = _tokens(one), _tokens(other)
-    floor = _SIMILAR if (a and a == c) or b == d else 0
-    matcher = SequenceMatcher(None, a + b, c + d, autojunk=False)
-    return max(floor, matcher.ratio() if matcher.quick_ratio() >= _SIMILAR else 0)
-
-
-def _tokens(entry: Entry) -> tuple[list[str], list[str]]:
-    return _TOKEN.findall(entry.left), _TOKEN.findall(entry.right)
+    share = 2 * len(one.pieces & other.pieces) / (len(one.pieces) + len(other.pieces) or 1)
+    return max(share, _SIMILAR) if one.sides & other.sides else share

@@ -76,7 +76,7 @@ class Finder:
         return file.suffix.lower() in self._suffixes and file.is_file()
 
     def excludes(self, file: Path) -> bool:
-        return bool(self._exclude) and _excluded(file.resolve(), False, self._exclude)
+        return bool(self._exclude) and _excluded(Path(os.path.realpath(file)), False, self._exclude)
 
     def files(self, paths: Iterable[Path]) -> list[Path]:
         """Each file once. A path that is named outright is taken even if it would be ignored."""

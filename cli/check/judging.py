@@ -9,6 +9,7 @@ def judge(run: Runner, *, update: bool = False) -> Report:
     """With `update`, the baseline first takes today's verdicts, so that nothing fails."""
     settings = run.settings
     warnings = [notice for source in run.sources for notice in source.result.checked.warnings]
+    warnings += run.warnings
     claims = [claim for source in run.sources for claim in source.result.checked.claims]
     paths = tuple(dict.fromkeys(source.path for source in run.sources))
     standings = [None] * len(claims)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...derive.errors import InputError
 from ...verify.documents.dependencies import unchanged
 from ...verify.records import Notice
 from . import work
@@ -35,7 +36,7 @@ class Source(NamedTuple):
 
 @dataclass
 class Runner:
-    """One run, whose results gather in `sources` and `errors`."""
+    """One run, whose results gather in `sources`, `errors` and `warnings`."""
 
     settings: Settings
     pool: Pool
@@ -44,6 +45,7 @@ class Runner:
     progress: bool = False
     sources: list[Source] = field(default_factory=list)
     errors: list[Notice] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     number: int = field(default_factory=time.time_ns)
 
     def check_files(self, files: Sequence[Path], finder: Finder) -> None:
@@ -101,7 +103,7 @@ class Runner:
             )
         return None
 
-    def _task(self, name: str, size: int, function: Callable[..., Result], *arguments: Any) -> Task:
+    def _task(self, name: str, size: int, function: Callable[..., Any], *arguments: Any) -> Task:
         seconds = self.timeout or _PATIENCE + _PATIENCE_PER_BYTE * size
         return Task(name, function, arguments, size, seconds)
 
@@ -113,6 +115,8 @@ class Runner:
         self, tasks: list[Task], store: Callable[[str, Result], None] | None = None
     ) -> dict[str, Result]:
         results = {}
+        if tasks and self.settings.options.assume:
+            self._try_options()
         with Progress({task.name: task.size for task in tasks}, self.progress) as progress:
             for name, answer in self.pool.run(tasks, progress.refresh):
                 progress.advance(name)
@@ -123,6 +127,13 @@ class Runner:
                 if store:
                     store(name, answer)
         return results
+
+    def _try_options(self) -> None:
+        """An assumption that cannot be read is refused once, and not for every file."""
+        task = self._task("", 0, work.try_options, self.settings.options)
+        for _, answer in self.pool.run([task]):
+            if isinstance(answer, Failure):
+                raise InputError(answer.message)
 
 
 def _size(path: str) -> int:

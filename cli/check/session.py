@@ -19,10 +19,12 @@ from .report import Report
 from .runner import Runner
 from .settings import DIGITS, Settings, find_settings, known_encoding
 from .wording import count, describe
+from .work import FORMULA
 
 _DOCUMENTS = set(SUFFIXES) - {".txt"}
-_NO_FORMULAS = (
-    "no LaTeX formulas were found. Supply the source (.tex, .md or .ipynb) with its mathematics "
+_NO_FORMULAS = "no LaTeX formulas were found"
+_WHAT_TO_SUPPLY = (
+    "Supply the source (.tex, .md or .ipynb) with its mathematics "
     "between $...$, $$...$$ or \\[...\\], or give one formula with -e. Text copied from a web page "
     "or a PDF has lost its fraction bars and exponents"
 )
@@ -41,10 +43,14 @@ def start(arguments: Namespace) -> int:
 
 def _refuse_conflicts(arguments: Namespace) -> None:
     unfiled = "-" in arguments.paths or bool(arguments.expression)
+    output, named = arguments.output, map(Path, arguments.paths)
     conflicts = {
         "--watch needs files, not - or -e": arguments.watch and unfiled,
         "--update-baseline needs files, not - or -e": arguments.update_baseline and unfiled,
         "--watch cannot update a baseline": arguments.watch and arguments.update_baseline,
+        f"{output}: -o does not overwrite a document": (
+            output and output.exists() and (output.suffix.lower() in _DOCUMENTS or output in named)
+        ),
         "--diff needs files, not - or -e": arguments.diff and unfiled,
         "--diff prints a patch, and takes no --format": (
             arguments.diff and arguments.format != "text"
@@ -95,8 +101,6 @@ class _Session:
             from .baseline import read
 
             read(settings.baseline)  # A bad baseline is refused before the long part.
-        if (output := arguments.output) and output.suffix.lower() in _DOCUMENTS and output.exists():
-            raise InputError(f"{output}: -o does not overwrite a document")
         run = self._run()
         report = replace(
             judge(run, update=arguments.update_baseline),
@@ -132,8 +136,9 @@ class _Session:
         return self._files(Finder(settings, SUFFIXES)) + [p for p in others if not p.is_dir()]
 
     def _files(self, finder: Finder) -> list[Path]:
-        forced = self._arguments.force_exclude
-        return finder.files(p for p in self._settings.paths if not (forced and finder.excludes(p)))
+        forced, output = self._arguments.force_exclude, self._arguments.output
+        files = finder.files(p for p in self._settings.paths if not (forced and finder.excludes(p)))
+        return [file for file in files if not (output and file.resolve() == output.resolve())]
 
     def _run(self) -> Runner:
         arguments, settings = self._arguments, self._settings
@@ -152,16 +157,23 @@ class _Session:
         if arguments.watch:
             self._dependencies = {Path(p) for s in run.sources for p, _ in s.result.dependencies}
             self._dependencies |= {Path(notice.path) for notice in run.errors}
-        empty = not any(source.result.checked.formulas for source in run.sources)
-        if empty and not (run.errors or arguments.allow_empty):
-            run.errors.append(self._nothing_found(run))
+        if not arguments.allow_empty:
+            self._note_emptiness(run)
         return run
 
-    def _nothing_found(self, run: Runner) -> Notice:
-        if self._arguments.expression:
-            return Notice(run.sources[-1].path, "it has no relation, such as = or <, to check")
-        named = [source.path for source in run.sources] or self._settings.paths
-        return Notice(str(named[0]) if len(named) == 1 else "", _NO_FORMULAS)
+    def _note_emptiness(self, run: Runner) -> None:
+        """No formula at all is an error, and none in a file that was named is a warning."""
+        empty = [s for s in run.sources if not s.result.checked.formulas]
+        if any(source.path == FORMULA for source in empty):
+            run.errors.append(Notice(FORMULA, "it has no relation, such as = or <, to check"))
+        elif len(empty) < len(run.sources):
+            named = {str(path) for path in self._paths}
+            bare = (s.path for s in empty if s.path in named and not s.result.includes)
+            run.warnings += [Notice(path, _NO_FORMULAS) for path in bare]
+        elif not run.errors:
+            places = [source.path for source in empty] or self._settings.paths
+            place = str(places[0]) if len(places) == 1 else ""
+            run.errors.append(Notice(place, f"{_NO_FORMULAS}. {_WHAT_TO_SUPPLY}"))
 
     def _shown(self) -> frozenset[Verdict]:
         """Someone who types a formula wants its verdict, whatever that is."""

@@ -49,7 +49,7 @@ def find_settings(paths: Sequence[Path] = (), file: Path | None = None) -> Setti
     """
     if file:
         return _settings(file, _table(file) or {})
-    start = Path(os.path.commonpath([path.resolve() for path in paths] or [Path.cwd()]))
+    start = Path(os.path.commonpath([os.path.realpath(path) for path in paths] or [Path.cwd()]))
     for folder in (start, *start.parents):
         for candidate in (folder / "bayesproof.toml", folder / "pyproject.toml"):
             if candidate.is_file() and (table := _table(candidate)) is not None:

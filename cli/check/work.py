@@ -59,6 +59,10 @@ def check_spec(path: str) -> Result:
     return Result(templates.check_spec(Path(path)))
 
 
+def try_options(options: Options) -> None:
+    verify.check_document(Document("", "", ()), options)
+
+
 def _check(document: Document, options: Options) -> Checked:
     checked = verify.check_document(document, options)
     return replace(checked, warnings=document.warnings + checked.warnings)

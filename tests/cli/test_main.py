@@ -10,7 +10,6 @@ from subprocess import PIPE
 
 import psutil
 import pytest
-
 from bayesproof.cli.main import main
 
 COMMAND = [sys.executable, "-m", "bayesproof.cli"]

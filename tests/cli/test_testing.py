@@ -2,8 +2,6 @@ import math
 
 import pytest
 import sympy
-from scipy import special, stats
-
 from bayesproof.cli.testing import (
     assert_equal,
     assert_matches,
@@ -11,6 +9,7 @@ from bayesproof.cli.testing import (
     assert_proportional,
 )
 from bayesproof.derive.errors import InputError
+from scipy import special, stats
 
 A, B = sympy.symbols("alpha b")
 KERNEL = "theta^(a-1) * (1-theta)^(b-1)"

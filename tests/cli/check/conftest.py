@@ -3,7 +3,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
 from bayesproof.cli.main import main
 from bayesproof.verify.records import Claim, Verdict
 

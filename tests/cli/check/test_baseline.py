@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-
 from bayesproof.cli.check.baseline import Baseline
 from bayesproof.derive.errors import InputError
 
@@ -52,6 +51,7 @@ def test_a_claim_that_held_and_is_unchecked_has_regressed(compare, claim, edited
 
 def test_an_unrelated_unchecked_claim_is_not_blamed_for_a_deletion(compare, claim):
     assert compare([claim(MEAN, "proved")], [claim("H(X) = G(Y)", "unchecked")]) == ["new"]
+    assert compare([claim("2 - 2 = 0", "proved")], [claim("H(X) = 0", "unchecked")]) == ["new"]
 
 
 def test_an_edit_is_traced_to_the_most_similar_entry(compare, claim):

@@ -2,7 +2,6 @@ import os
 from pathlib import Path
 
 import pytest
-
 from bayesproof.cli.check import cache
 from bayesproof.cli.check.pool import Pool
 

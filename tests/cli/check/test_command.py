@@ -48,6 +48,12 @@ def test_text_without_formulas_says_what_to_supply(check, write):
     assert "a.txt: no LaTeX formulas were found. Supply the source" in ran.err
 
 
+def test_a_named_file_without_formulas_is_a_warning_beside_others(check, write):
+    ran = check(write("a.txt", "p = k n"), write("b.md", RIGHT))
+    assert (ran.status, ran.err) == (0, "warning: a.txt: no LaTeX formulas were found\n")
+    assert check().err == ""
+
+
 def test_one_bad_file_does_not_stop_the_others(check, write):
     ran = check(write("a.md", b"caf\xe9 $1=1$"), "gone.md", write("b.md", WRONG), "--format=json")
     assert ran.status == 2
@@ -143,6 +149,7 @@ def test_git_applies_the_patch(check, write, name, spell):
         (["--format", "json", "-o", "a.md/report.json"], "cannot write"),
         (["--watch", "-"], "needs files"),
         (["-e", "x + 1"], "no relation"),
+        (["a.md", "-e", "x = x", "--assume", "x >"], "assumption"),
     ],
 )
 def test_bad_usage_gets_one_line(check, write, arguments, cause):

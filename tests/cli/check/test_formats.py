@@ -3,11 +3,10 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from junitparser import Error, Failure, JUnitXml, Skipped
-
 from bayesproof.cli.check.formats import FORMATS, render
 from bayesproof.cli.check.report import Finding, Report, Standing
 from bayesproof.verify.records import Counterexample, Notice, Verdict
+from junitparser import Error, Failure, JUnitXml, Skipped
 
 PATH = "講義, 一/a%b:c.md"
 AWKWARD = '5\\% <&> "q" \x1b[31m\x00 ]]> E[X](2) = \\frac{1}{2}'

@@ -5,7 +5,6 @@ import sys
 import time
 
 import pytest
-
 from bayesproof.cli.check.pool import Failure, Pool, Task
 
 LARGE = 10**6

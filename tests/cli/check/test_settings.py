@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-
 from bayesproof.cli.check.settings import find_settings
 from bayesproof.derive.errors import InputError
 

@@ -13,6 +13,13 @@ $$y + y = 2y = \oddity$$
 
 Let $n = 3$.
 """
+SPEC = """
+handout = 1
+title = "A coin"
+model = ["theta ~ Beta(a, b)", "k ~ Binomial(n, theta)"]
+sections = ["opening", "posterior"]
+paragraphs = { opening = "As all know, $2 + 2 = 5$." }
+"""
 
 
 @pytest.fixture
@@ -65,3 +72,14 @@ def test_without_the_flag_nothing_is_collected_or_imported(run, tmp_path):
         "    assert not {'sympy', 'mpmath'} & set(sys.modules)\n"
     )
     assert run() == {"test_idle": ("passed", "")}
+
+
+def test_a_handout_spec_is_collected_with_its_own_paragraphs(run, tmp_path):
+    (tmp_path / "other.toml").write_text("title = 'no spec'")
+    (tmp_path / "spec.toml").write_text(SPEC)
+    (tmp_path / "note.md").unlink()
+    results = run("--bayesproof").values()
+    (failure,) = (message for outcome, message in results if outcome != "passed")
+    assert "spec.toml:" in failure
+    assert "2 + 2 = 5" in failure
+    assert len(results) > 1

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from bayesproof.cli.plugin.snapshot import Snapshot
 from bayesproof.verify import derive
 

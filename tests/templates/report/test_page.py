@@ -2,12 +2,11 @@ import os
 import shutil
 
 import pytest
-from selenium import webdriver
-
 from bayesproof.templates.report.page import Row, render_report
 from bayesproof.verify.records import Claim, Counterexample, Curves, Notice, Verdict
+from selenium import webdriver
 
-MARKUP = "</code></article><img src=x onerror=\"document.title='run'\"><script>document.title='run'</script>"
+MARKUP = "</code><img src=x onerror=\"document.title='x'\"><script>document.title='x'</script>"
 FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
