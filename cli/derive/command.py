@@ -17,6 +17,7 @@ from ...derive.vocabulary import Topic
 from ...verify.records import Verdict
 
 _MOST_DIGITS = 30
+_BRIEF = [Topic.EVIDENCE, Topic.POSTERIOR, Topic.MEAN, Topic.VARIANCE, Topic.MODE, Topic.MLE]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TOPIC,...",
         help=f"derive only these (default: all that apply): {', '.join(Topic)}",
     )
-    add("--brief", action="store_true", help="print the results without the steps")
+    add(
+        "--brief",
+        action="store_true",
+        help="print no steps, and unless --topics says otherwise derive only the main results",
+    )
     add("--level", default="0.95", help="the probability of the credible intervals (default: 0.95)")
     add("--above", metavar="C", help="also find P(unknown > C)")
     add("--expect", metavar="F", help="also find E[F] and its plug-in value, as in 'theta^2'")
@@ -63,11 +68,13 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"--digits is from 1 to {_MOST_DIGITS}, not {arguments.digits}")
     level = read_level(arguments.level)
     topics = arguments.topics and [t.strip() for t in ",".join(arguments.topics).split(",")]
+    topics = topics or (_BRIEF if arguments.brief else None)
     asked = {
         Topic.TAIL: arguments.above,
         Topic.EXPECTATION: arguments.expect,
         Topic.BAYES_FACTOR: arguments.versus,
     }
+    digits = _MOST_DIGITS if arguments.format == "json" else max(arguments.digits + 3, 9)
     checked = derive(
         *arguments.lines,
         data=read_data(arguments.data, arguments.lines, arguments.encoding, arguments.decimal),
@@ -75,13 +82,9 @@ def run(arguments: argparse.Namespace) -> int:
         function=arguments.expect,
         threshold=arguments.above,
         alternative=arguments.versus,
+        digits=min(digits, _MOST_DIGITS),
     )
-    digits = _MOST_DIGITS if arguments.format == "json" else max(arguments.digits + 3, 10)
-    intervals = [
-        checked.interval(name, level, kind, min(digits, _MOST_DIGITS))
-        for name in checked.numeric
-        for kind in KINDS
-    ]
+    intervals = [checked.interval(name, level, kind) for name in checked.numeric for kind in KINDS]
     if arguments.format == "json":
         print(json.dumps(answer(checked, intervals), indent=2))
     else:

@@ -2,9 +2,11 @@
 
 import numbers
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cache
+from math import isfinite
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,8 +19,11 @@ from ...derive.errors import InputError
 from ...derive.printing import text
 from ...derive.vocabulary import Topic
 from .checked import CheckedDerivation
+from .records import DIGITS
 from .table import read_columns
 from .values import Numbers
+
+_FEWEST_DIGITS = 6
 
 
 def derive(
@@ -29,6 +34,7 @@ def derive(
     threshold: Any = None,
     alternative: str | Iterable[str | tuple[Any, ...]] = (),
     check: bool = True,
+    digits: int = DIGITS,
 ) -> CheckedDerivation:
     """Derive a model's posterior step by step, and check every step to 50 digits.
 
@@ -37,8 +43,11 @@ def derive(
     for the decimal that it prints as. `function` is the f of E[f(θ)] and `threshold` the c of
     P(θ > c), as text or SymPy.
     `alternative` holds the other prior of a Bayes factor. Without `check`, a step is checked only
-    when its verdict is asked for. Bad input raises `InputError`, which is a `ValueError`.
+    when its verdict is asked for. Numbers have 30 digits; `digits` allows fewer where they are
+    slow to get, as with two unknowns and no closed form. Bad input raises `InputError`, which is a `ValueError`.
     """
+    if not _FEWEST_DIGITS <= digits <= DIGITS:
+        raise InputError(f"digits is from {_FEWEST_DIGITS} to {DIGITS}, not {digits}")
     written = [_line(line) for line in lines]
     if not written:
         raise InputError("a model needs at least one line, such as 'theta ~ Beta(a, b)'")
@@ -55,11 +64,10 @@ def derive(
 
     @cache
     def rival() -> Numbers:
-        return Numbers(
-            derive_model(parse_model([*others, written[-1]], columns), Request(frozenset()))
-        )
+        other = derive_model(parse_model([*others, written[-1]], columns), Request(frozenset()))
+        return Numbers(other, least=digits)
 
-    checked = CheckedDerivation(derivation, Numbers(derivation, f, c, rival))
+    checked = CheckedDerivation(derivation, Numbers(derivation, f, c, rival, digits))
     for step in derivation.steps if check else ():
         checked.check(step)
     return checked
@@ -102,18 +110,21 @@ def _column(name: str, values: Any) -> list[Number]:
         values = values.split(",")
     elif not isinstance(values, Iterable):
         values = [values]
+    values = list(values)
+    if set(map(type, values)) <= {int, Fraction}:
+        return values
     column: list[Number] = []
-    read = cache(lambda value: parse_number(str(value)))
     for value in values:
-        if type(value) is int or type(value) is Fraction:
-            column.append(value)
+        if type(value) is float and isfinite(value):
+            ratio = Decimal(repr(value)).as_integer_ratio()
+            column.append(ratio[0] if ratio[1] == 1 else Fraction(*ratio))
         elif isinstance(value, numbers.Integral):
             column.append(int(value))
         elif isinstance(value, Iterable) and not isinstance(value, str):
             column += _column(name, value)
         else:
             try:
-                column.append(read(value))
+                column.append(parse_number(str(value)))
             except InputError as error:
                 raise InputError(f"value {len(column) + 1} of {name}: {error}") from None
     return column

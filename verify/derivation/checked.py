@@ -88,7 +88,7 @@ class CheckedDerivation:
         found = []
         for marginal in () if self.failure else self.derivation.posterior:
             try:
-                with self._numbers.working():
+                with self._numbers.working(self._numbers.digits):
                     self._numbers.density(marginal.name)
             except (Symbolic, *FAILURES):
                 continue
@@ -100,9 +100,10 @@ class CheckedDerivation:
         name: str | None = None,
         level: float | str | Decimal = 0.95,
         kind: str = KINDS[0],
-        digits: int = DIGITS,
+        digits: int | None = None,
     ) -> Interval:
         name, share = self._name(name), read_level(level)
+        digits = digits or self._numbers.digits
         if kind not in KINDS:
             raise InputError(f"the kind of interval is {' or '.join(KINDS)}, not {kind!r}")
         with self._numerically(digits):

@@ -10,11 +10,11 @@ from typing import Any
 
 import gmpy2
 from mpmath import mp, mpf
-from sympy import Basic, Indexed, exp
+from sympy import Basic, Indexed, exp, log
 
 from ...derive.derivation import Number
 from ...derive.notation import flatten
-from ..numerics.estimate import Real
+from ..numerics.estimate import Real, real
 from .work import Work
 
 Scalar = Callable[[Any], Real]
@@ -47,6 +47,9 @@ class Columns:
             return None
         if kind == "Product" and (split := self._split(term, index, scalar)):
             return split
+        if kind == "Sum" and isinstance(term, log):
+            product = self.fold("Product", term.args[0], index, scalar)
+            return product and (lambda *given: real(mp.log(product(*given))))
         size = 0
 
         def build(node: Any) -> Callable[[Any, list[Any]], Iterable[Any]]:
@@ -102,13 +105,15 @@ class Columns:
     def _distinct(
         self, names: tuple[str, ...], start: int, stop: int
     ) -> tuple[list[list[Any]], list[int] | None]:
-        """The columns without repeated rows, and how often each row occurs if any repeats."""
-        columns = [self.data[name][start - 1 : stop] for name in names]
-        ratios = (map(operator.methodcaller("as_integer_ratio"), column) for column in columns)
-        tally = Counter(zip(*ratios, strict=True))
+        """The columns. Of whole numbers, only the distinct rows, with how often each occurs."""
+        columns: Any = [self.data[name][start - 1 : stop] for name in names]
+        counts = None
+        if all(set(map(type, column)) == {int} for column in columns):
+            tally = Counter(zip(*columns, strict=True))
+            columns, counts = zip(*tally, strict=True), list(tally.values())
         with _gmp.context(precision=448):
-            exact = [[_gmp.mpfr(row[k][0]) / row[k][1] for row in tally] for k in range(len(names))]
-        return exact, list(tally.values()) if len(tally) < len(columns[0]) else None
+            one = _gmp.mpfr(1)
+            return [[one * v.numerator / v.denominator for v in c] for c in columns], counts
 
 
 def _to_gmp(value: Real) -> Any:

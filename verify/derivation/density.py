@@ -252,7 +252,7 @@ def highest(
 ) -> Maximum:
     """The maximum over a range, or over the integers in it. It may well lie on a break."""
     if not discrete:
-        found = maximise(f, lo, hi, digits)
+        found = _onto_end(f, maximise(f, lo, hi, digits), lo, hi, digits)
         for x in breaks:
             value = attempt(f, x) if lo < x < hi else None
             if value is not None and value > found.value * (1 + mpf(10) ** -digits):
@@ -272,3 +272,16 @@ def highest(
     value, at = heights[0]
     unique = len(heights) == 1 or not mp.almosteq(value, heights[1][0], mpf(10) ** -digits, 0)
     return Maximum(at, value, False, unique)
+
+
+def _onto_end(f: Function, found: Maximum, lo: Real, hi: Real, digits: int) -> Maximum:
+    """Next to an end, the last digits of a computed function make small false peaks."""
+    if found.boundary or not mp.isfinite(found.value) or (mp.isinf(lo) and mp.isinf(hi)):
+        return found
+    end = lo if found.at - lo < hi - found.at else hi
+    around = [end + (found.at - end) * factor for factor in (0.01, 100)]
+    noise = mpf(10) ** (4 - digits)
+    if all(lo < x < hi and mp.almosteq(attempt(f, x) or 0, found.value, noise, 0) for x in around):
+        middle = attempt(f, (lo + hi) / 2) if mp.isfinite(hi - lo) else None
+        return Maximum(end, found.value, True, middle != found.value)
+    return found

@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
+
+from sympy import MatrixBase
 
 from ...derive.derivation import Law, Proof
 from ...derive.notation import label
@@ -129,7 +132,6 @@ def _rounded(number: Any, digits: int) -> Formula:
 
 
 def _result(result: Result, digits: int) -> Iterator[Sentence]:
-    """The subject is a name, so it stands apart from what a checker can read: form ≈ number."""
     subject = _formula(result.subject)
     exact = None if result.exact is None else _formula(result.exact)
     if exact and result.number is not None and len(exact.plain) > _LONGEST_FORM:
@@ -140,8 +142,10 @@ def _result(result: Result, digits: int) -> Iterator[Sentence]:
             plain, tex = f"{plain} = {exact.plain}", f"{tex} = {exact.tex}"
         if result.number is not None and not (exact and _is_plain(result.exact)):
             number = _rounded(result.number, min(digits, result.digits))
-            plain, tex = f"{plain} ≈ {number.plain}", rf"{tex} \approx {number.tex}"
-        note = (" (no closed form was found)",) if result.exact is None else ()
+            whole = exact and _is_spelt(result.exact, number.plain)
+            plain += f" {'=' if whole else '≈'} {number.plain}"
+            tex += (" = " if whole else r" \approx ") + number.tex
+        note = (" (no closed form)",) if result.exact is None else ()
         yield (Formula(plain, tex), *_conditions(result.conditions, "if"), *note)
     else:
         yield (subject, ": ", result.absent.wording if result.absent else result.reason)
@@ -153,8 +157,15 @@ def _result(result: Result, digits: int) -> Iterator[Sentence]:
             yield (*opening, case.absent.wording)
 
 
+def _is_spelt(exact: Any, written: str) -> bool:
+    return bool(getattr(exact, "is_Rational", False)) and Fraction(written) == Fraction(
+        exact.p, exact.q
+    )
+
+
 def _is_plain(exact: Any) -> bool:
-    return bool(exact.is_Matrix and all(e.is_Integer for e in exact)) or bool(exact.is_Integer)
+    entries = exact if isinstance(exact, MatrixBase) else [exact]
+    return all(entry.is_Integer and abs(entry) < 10**9 for entry in entries) or exact.is_infinite
 
 
 def _interval(interval: Interval, checked: "CheckedDerivation", digits: int) -> Sentence:

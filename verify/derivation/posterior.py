@@ -1,6 +1,7 @@
 """Prior times likelihood as a function of one or two unknowns, for what has no closed form."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
@@ -13,7 +14,7 @@ from ...derive.derivation import Unknown
 from ..numerics import Maximum, NoConvergence, maximise, roots, tabulate
 from ..numerics.estimate import UNDEFINED, Real
 from .density import Density, highest
-from .evaluate import Evaluator, Symbolic, measure
+from .evaluate import GUARD, Evaluator, Symbolic, measure
 
 _LONG_DATA = 300
 _SWEEPS = 40
@@ -37,6 +38,15 @@ def kinks(evaluator: Evaluator, expression: Any, variable: Any) -> list[Real]:
     return sorted(found)
 
 
+def is_dear(evaluator: Evaluator, unknowns: Sequence[Unknown], expression: Any) -> bool:
+    """Whether each value of a marginal density takes an integral, or a pass over long data."""
+    longest = max(map(len, evaluator.columns.data.values()), default=0)
+    folds = S(expression).atoms(
+        *((Integral, Sum, Product) if longest > _LONG_DATA else (Integral,))
+    )
+    return len(unknowns) > 1 or any(node.has(unknowns[0].symbol) for node in folds)
+
+
 class Surface:
     """A non-negative function of the unknowns. Raises `Symbolic` if it has other free symbols."""
 
@@ -55,11 +65,7 @@ class Surface:
         ]
         last = unknowns[-1]
         self._dependent = any(S(end).has(self.symbols[0]) for end in (last.low, last.high))
-        longest = max(map(len, evaluator.columns.data.values()), default=0)
-        folds = (Integral, Sum, Product) if longest > _LONG_DATA else (Integral,)
-        self._dear = len(self.symbols) > 1 or any(
-            node.has(self.symbols[0]) for node in S(expression).atoms(*folds)
-        )
+        self._dear = is_dear(evaluator, unknowns, expression)
         self.marginal = cache(self._marginal)
 
     def _range(self, k: int) -> tuple[Real, Real]:
@@ -100,7 +106,7 @@ class Surface:
     def _collapsed(self, k: int, f: Callable[..., Real]) -> Callable[[Real, int], Real]:
         """`f` as a function of unknown `k`, with the other one integrated out."""
         if len(self.symbols) == 1:
-            return lambda x, _: f(x)
+            return lambda x, digits: mp.workdps(digits + GUARD)(f)(x) if self._dear else f(x)
         discrete, breaks = self.unknowns[1 - k].discrete, self.breaks[1 - k]
         return lambda x, digits: mp.fsum(
             measure(g, a, b, digits, discrete, breaks, signed=f is not self.f)
@@ -150,9 +156,13 @@ class Surface:
         finds its top. A higher hill off both axes can be missed.
         """
         if len(self.symbols) == 1:
-            kernel = self.marginal(0).kernel
-            options = (self.digits, self.unknowns[0].discrete, self.breaks[0])
-            return [highest(kernel, *self._range(0), *options)]
+            options = (*self._range(0), self.digits, self.unknowns[0].discrete, self.breaks[0])
+            if self._dear:
+                # The table is quicker, but a likelihood need not have the mass that it is built on.
+                with suppress(NoConvergence):
+                    if self.total and not (found := self.marginal(0).mode).boundary:
+                        return [found]
+            return [highest(self.f, *options)]
         point, found, previous = [_between(*self._range(0)), mpf(0)], [], None
         for sweep in range(_SWEEPS):
             found = []

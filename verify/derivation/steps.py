@@ -14,6 +14,7 @@ from .records import CheckedStep
 STEP_DIGITS = 50
 _WORST_FIRST = (Verdict.REFUTED, Verdict.UNCHECKED, Verdict.STATED, Verdict.CONFIRMED)
 _MOST_OPERATIONS = 120
+_HIGHEST_POWER = 12
 
 
 def check_step(derivation: Derivation, step: Step) -> CheckedStep:
@@ -44,6 +45,9 @@ def _is_identity(derivation: Derivation, step: Step) -> bool:
     if left == right:
         return True
     if sympy.count_ops(left) + sympy.count_ops(right) > _MOST_OPERATIONS:
+        return False
+    powers = left.atoms(sympy.Pow) | right.atoms(sympy.Pow)
+    if any(p.base.is_Add and abs(p.exp.as_coeff_Add()[0]) > _HIGHEST_POWER for p in powers):
         return False
     if left.has(Integral, Sum, Product, Pdf) or right.has(Integral, Sum, Product, Pdf):
         return sympy.factor_terms(left) == sympy.factor_terms(right)

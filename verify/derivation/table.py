@@ -1,12 +1,14 @@
 """Columns of exact numbers from a CSV file, as spreadsheets save it."""
 
 import csv
+import gc
 import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 from ...derive import model_names, parse_number
@@ -16,7 +18,7 @@ from ...derive.errors import InputError
 LARGEST_FILE = 100 * 2**20
 _HEADING_WITHIN = 50
 _DELIMITERS = ",;\t|"
-_PLAIN = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{1,30}))?")
+_PLAIN = {m: re.compile(rf"(-?[0-9]{{1,30}})(?:[{m}](?:0+|([0-9]{{1,30}})))?") for m in ".,"}
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([. '’]\d{3})+(,\d*)?"),
@@ -35,6 +37,19 @@ def read_columns(
     return read_table(path, names, encoding, mark)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The garbage collector would scan a million new fractions again and again, for nothing."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def read_table(
     path: Path,
     names: Sequence[str],
@@ -56,17 +71,19 @@ def read_table(
         raise InputError(f"{path}: not a CSV file: {error}") from None
     if not lines:
         raise InputError(f"{path}: there are no values under the headings")
-    distinct = {cell: _clean(cell) for column in cells for cell in dict.fromkeys(column)}
-    mark = mark or _decimal_mark(path, list(distinct.values()), delimiter)
-    numbers: dict[str, Number] = {}
-    for cell, cleaned in distinct.items():
-        try:
-            numbers[cell] = _number(cleaned, mark)
-        except InputError as error:
-            name, column = next((n, c) for n, c in zip(places, cells, strict=True) if cell in c)
-            why = error if cleaned else "the cell is empty; fill it in or delete the row"
-            raise InputError(f"{path}:{lines[column.index(cell)]}: column {name}: {why}") from None
-    return {name: [numbers[cell] for cell in c] for name, c in zip(places, cells, strict=True)}
+    distinct = list(dict.fromkeys(chain(*cells)))
+    cleaned = list(map(str.strip if text.isascii() else _clean, distinct))
+    mark = mark or _decimal_mark(path, cleaned, delimiter)
+    numbers: list[Number] = []
+    try:
+        numbers.extend(map(_number, cleaned, repeat(mark)))
+    except InputError as error:
+        cell = distinct[len(numbers)]
+        name, column = next((n, c) for n, c in zip(places, cells, strict=True) if cell in c)
+        why = error if _clean(cell) else "the cell is empty; fill it in or delete the row"
+        raise InputError(f"{path}:{lines[column.index(cell)]}: column {name}: {why}") from None
+    value = dict(zip(distinct, numbers, strict=True)).__getitem__
+    return {name: list(map(value, column)) for name, column in zip(places, cells, strict=True)}
 
 
 def _text(path: Path, encoding: str) -> str:
@@ -186,10 +203,9 @@ def _decimal_mark(path: Path, cells: list[str], delimiter: str) -> str:
 
 
 def _number(cell: str, mark: str) -> Number:
-    if mark == "." and (plain := _PLAIN.fullmatch(cell)):
+    if plain := _PLAIN[mark].fullmatch(cell):
         whole, decimals = plain.groups()
-        value = Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
-        return value.numerator if value.denominator == 1 else value
+        return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
     if cell.upper() in ("TRUE", "FALSE"):
         return int(cell.upper() == "TRUE")
     if cell.endswith("%"):

@@ -15,12 +15,13 @@ from ..numerics import Diverges, Maximum, NoConvergence
 from ..numerics.estimate import UNDEFINED, Real
 from .density import Density
 from .evaluate import GUARD, Evaluator, Symbolic
-from .posterior import Surface
+from .posterior import Surface, is_dear
 from .records import DIGITS, Result
 from .work import Exhausted, Work
 
 FAILURES = (*UNDEFINED, Exhausted)
 """What a numerical method raises when it reaches no number."""
+_INTEGRALS = ("normaliser", "evidence", "mean", "variance", "expectation", "plug-in-error")
 _ABOUT_THE_PRIOR = (Topic.NORMALISER, Topic.PRIOR)
 
 
@@ -31,7 +32,10 @@ class Absent(Exception):
 
 
 class Numbers:
-    """`function` and `threshold` are those of E[f] and P(θ > c). `rival` has the other prior."""
+    """`function` and `threshold` are those of E[f] and P(θ > c). `rival` has the other prior.
+
+    `digits` are those of a number from the model: the `least` asked for, where more would be slow.
+    """
 
     def __init__(
         self,
@@ -39,10 +43,14 @@ class Numbers:
         function: Any = None,
         threshold: Any = None,
         rival: "Callable[[], Numbers] | None" = None,
+        least: int = DIGITS,
     ) -> None:
         self.derivation, self.work = derivation, Work()
         self.evaluator = Evaluator(derivation.model.data, derivation.definitions, self.work)
         self._function, self._threshold, self._rival = function, threshold, rival
+        joint = derivation.joint
+        dear = joint and is_dear(self.evaluator, joint.unknowns, joint.prior * joint.likelihood)
+        self.digits = least if dear else DIGITS
         self.result, self._surface = cache(self._result), cache(self._build_surface)
 
     @contextmanager
@@ -59,7 +67,7 @@ class Numbers:
         if self.derivation.failure or all(d and (d.family or d.components) for d in named):
             return self.derivation.failure
         try:
-            with self.working():
+            with self.working(self.digits):
                 total = self.density(self.derivation.posterior[0].name).total
         except Diverges:
             return Absence.IMPROPER_POSTERIOR
@@ -67,15 +75,16 @@ class Numbers:
             return None
         return None if total else Absence.IMPOSSIBLE_DATA
 
-    def surface(self, prior: int = 1, likelihood: Any = 1, digits: int = DIGITS) -> Surface:
-        """The prior and the likelihood, each to a power."""
+    def surface(self, prior: int = 1, likelihood: Any = 1, digits: int = 0) -> Surface:
+        """The prior and the likelihood, each to a power. Without the prior, its bounds go too."""
         joint = self.derivation.joint
         if joint is None:
             raise Symbolic
         expression = S(joint.prior) ** prior * S(joint.likelihood) ** likelihood
-        return self._surface(joint.unknowns, expression, digits)
+        unknowns = joint.unknowns if prior else joint.allowed or joint.unknowns
+        return self._surface(unknowns, expression, digits or self.digits)
 
-    def density(self, name: str, digits: int = DIGITS) -> Density:
+    def density(self, name: str, digits: int = 0) -> Density:
         """One scalar unknown's marginal posterior."""
         marginal = next(m for m in self.derivation.posterior if m.name == name)
         if marginal.distribution is not None:
@@ -83,7 +92,7 @@ class Numbers:
         surface = self.surface(digits=digits)
         return surface.marginal(surface.symbols.index(marginal.variable))
 
-    def prior_density(self, name: str, digits: int = DIGITS) -> Density:
+    def prior_density(self, name: str, digits: int = 0) -> Density:
         line = next((line for line in self.derivation.model.priors if line.name == name), None)
         if line is None:
             raise Symbolic
@@ -97,6 +106,7 @@ class Numbers:
         if distribution.support is None:
             raise Symbolic
         variable: Any = distribution.variable
+        digits = digits or self.digits
         unknown = Unknown(variable, *distribution.support, distribution.discrete)
         if not distribution.components:
             return self._surface((unknown,), distribution.kernel, digits).marginal(0)
@@ -130,18 +140,18 @@ class Numbers:
         if not about_prior and q.key not in ("mle", "fisher", "jeffreys") and self.failure:
             return replace(result, exact=None, absent=self.failure)
         try:
-            with self.working():
+            with self.working(self.digits):
                 if q.value is not None:
                     return replace(result, number=self.evaluator.number(q.value))
-                return replace(result, number=self._from_model(q, about_prior))
+                return replace(result, number=self._from_model(q, about_prior), digits=self.digits)
         except Symbolic:
             missing = "no closed form was found, and a number needs values for the free symbols"
             return result if exact is not None else replace(result, reason=missing)
         except Absent as absent:
             return replace(result, absent=absent.absence)
-        except Diverges:
-            return replace(result, absent=Absence.DIVERGES)
         except FAILURES as failure:
+            if isinstance(failure, Diverges) and q.key in _INTEGRALS:
+                return replace(result, absent=Absence.DIVERGES)
             return replace(result, reason=str(failure) or "it is undefined")
 
     def _from_model(self, quantity: Quantity, about_prior: bool) -> Real:
@@ -198,7 +208,7 @@ class Numbers:
             raise Absent(Absence.NOT_INTERIOR)
         point = _summit(surface)
         kinked = any(
-            mp.almosteq(x, kink, mpf(10) ** -DIGITS)
+            mp.almosteq(x, kink, mpf(10) ** -self.digits)
             for x, kinks in zip(point, surface.breaks, strict=True)
             for kink in kinks
         )
@@ -223,6 +233,10 @@ def _place(found: Maximum, density: Density | None = None) -> Real:
         raise Absent(
             Absence.BOTH_ENDS if found.boundary and found.value == mp.inf else Absence.TIED
         )
-    if density and not found.boundary and abs(found.at) < density.spread * mpf(10) ** -DIGITS:
+    if (
+        density
+        and not found.boundary
+        and abs(found.at) < density.spread * mpf(10) ** (1 - density.digits)
+    ):
         return mpf(0)
     return found.at

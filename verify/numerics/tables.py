@@ -93,7 +93,7 @@ class _Table:
             for k in range(degree + 1):
                 if k / degree not in values:
                     x = self._place((mpf(a) + b + (mpf(b) - a) * cosines[k]) / 2)
-                    if not (value := self.f(x, max(wanted, _ROUGH))) > 0:
+                    if not (value := self.f(x, max(wanted - 2, _ROUGH))) > 0:
                         return None
                     values[k / degree] = mp.log(value)
             row = [values[k / degree] / (1 if 0 < k < degree else 2) for k in range(degree + 1)]
