@@ -40,7 +40,8 @@ def assumed(derivation: Derivation, steps: Sequence[Step]) -> tuple[str, ...]:
     ]:
         conditions += more
         names |= set().union(*map(_names, more))
-    domains = (d for name in sorted(names - defined, key=str) for d in _domain(name))
+    plain = names - {symbol for symbol in defined if not symbol.is_Matrix}
+    domains = (d for name in sorted(plain, key=str) for d in _domain(name))
     return (
         *dict.fromkeys(domains),
         *(f"{latex(d.symbol)} := {latex(d.expression)}" for d in definitions),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Add, Expr, Le, Lt, Mul, S
 
-from .algebra import factorise, merge, settle, size, tidy
+from .algebra import merge, settle, size
 from .calculus.integration import Area, Move, integrate
 from .calculus.kernels import collect
 from .calculus.matching import match
@@ -190,16 +190,15 @@ def _mixed(
         return Update((span,), Area(), (whole,), (whole,))
     shares = [settle(weight * part.evidence.value) for weight, part in parts]
     total = Add(*shares)
-    weights = [
-        factorise(s / total) if total.is_Rational else tidy(merge(s / total)) for s in shares
+    common = Mul(*set.intersection(*(set(Mul.make_args(share)) for share in shares)))
+    reduced = [share / common for share in shares]
+    weights = [merge(share / Add(*reduced)) for share in reduced]
+    names = [
+        weight if weight.is_number else book.define(weight, f"w_{place}", positive=True)
+        for place, weight in enumerate(weights, 1)
     ]
-    full, short = (
-        mixture(
-            [(w, getattr(part, field)[0]) for w, (_, part) in zip(weights, parts, strict=True)],
-            book.facts,
-        )
-        for field in ("factors", "short")
-    )
+    full = mixture(list(zip(weights, (p.factors[0] for _, p in parts), strict=True)), book.facts)
+    short = mixture(list(zip(names, (p.short[0] for _, p in parts), strict=True)), book.facts)
     conditions = tuple(c for _, part in parts for c in part.conditions)
     inner = tuple(
         replace(proof, subject=None) for _, part in parts for proof in part.evidence_proofs

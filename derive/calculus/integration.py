@@ -124,6 +124,8 @@ def _attempts(
             return
         yield _part(kernel, facts, prefer)
         yield _gaussian(kernel, facts)
+    elif span.high is S.Infinity:
+        yield _remainder(kernel, facts, prefer)
     yield _polynomial(kernel)
     if sum(base.is_Add for base, _ in kernel.powers) <= MOST_BASES:
         for rewrite, _ in zip(rewrites(kernel, facts), budget, strict=False):
@@ -165,6 +167,18 @@ def _part(kernel: Kernel, facts: Facts, prefer: Family | None) -> Area | None:
         ends.append(fill(there, values))
     value = times(found.factor, plus(ends[0], -ends[1]))
     return Area(moves=(Move(Rule.INCOMPLETE, value),), conditions=found.conditions)
+
+
+def _remainder(kernel: Kernel, facts: Facts, prefer: Family | None) -> Area | None:
+    """The tail of a family's sum, as the whole less its first few terms."""
+    found = match(kernel, facts, prefer, partial=True, basic=True)
+    low = kernel.span.low
+    if not found or not low.is_Integer or not 0 < low <= LONGEST_SUM:
+        return None
+    head = _term_by_term(replace(kernel, span=replace(kernel.span, low=S.Zero, high=low - 1)))
+    whole = merge(found.factor * found.distribution.normaliser)
+    value = head and plus(whole, times(-1, head.moves[0].form))
+    return value and Area(moves=(Move(Rule.INCOMPLETE, value),), conditions=found.conditions)
 
 
 def _power_rule(kernel: Kernel, facts: Facts) -> Area | None:

@@ -112,7 +112,8 @@ class Family:
     `valid(m, *parameters)` gives comparisons that tie the parameters together, such as `lo < hi`.
     `total(m, *parameters)` is what the components of a vector of counts add up to.
     `antiderivative(m, x, *parameters)` is the kernel's, where it has a name. A family whose
-    parameters books disagree on has `ambiguous` set, and a model must then say which it means.
+    parameters books disagree on has `ambiguous` set, and a model must then say which it means. The
+    variable of a `periodic` family is an angle, which may be observed on any turn.
     """
 
     name: str
@@ -128,6 +129,7 @@ class Family:
     total: Callable[..., Any] | None = None
     antiderivative: Callable[..., Any] | None = None
     ambiguous: bool = False
+    periodic: bool = False
 
     @property
     def discrete(self) -> bool:

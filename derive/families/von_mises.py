@@ -13,4 +13,5 @@ FAMILY = Family(
     kernel=lambda m, x, mu, k: m.exp(k * m.cos(x - mu)),
     normaliser=lambda m, mu, k: 2 * m.pi * m.besseli(0, k),
     support=lambda m, mu, k: (mu - m.pi, mu + m.pi),
+    periodic=True,
 )

@@ -1,10 +1,10 @@
 """Arguments and data must lie where their family allows. What cannot be told becomes a condition."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
-from sympy import Add, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Rational, S
+from sympy import Add, Dummy, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Rational, S
 
 from ..algebra import factorise, fill
 from ..calculus.spans import Span
@@ -16,6 +16,7 @@ from ..printing import text
 from .expressions import rational
 from .roles import entries
 
+MOST_PROBES = 250
 _FAR = S(10**5)
 _NEEDS = {
     Space.POSITIVE: "must be positive",
@@ -49,12 +50,17 @@ class Domains:
         """Check an argument of a family; `subject` names it in the message."""
         if space.scalar:
             whole = space in (Space.COUNT, Space.INTEGER)
-            if whole and not value.is_integer and not value.has(Indexed):
-                raise InputError(f"{subject} {_NEEDS[space]}, and {text(value)} is not")
+            if whole and not self._is_whole(value):
+                raise InputError(f"{subject} {_NEEDS[space]}, but it is {text(value)}")
             for condition in within(value, space):
                 self.require(condition, f"{subject} {_NEEDS[space]}", value)
         elif isinstance(value, ImmutableMatrix) and not set(value) <= self.shares:
             self._explicit(value, space, subject)
+
+    def _is_whole(self, value: Expr) -> bool:
+        columns = (c for c in value.atoms(Indexed) if c.base.name in self.data)
+        whole = (c for c in columns if all(v.denominator == 1 for v in self.data[c.base.name]))
+        return bool(value.xreplace({column: Dummy(integer=True) for column in whole}).is_integer)
 
     def _explicit(self, matrix: ImmutableMatrix, space: Space, subject: str) -> None:
         for entry in matrix:
@@ -73,55 +79,53 @@ class Domains:
         total = factorise(Add(*parts))
         need = f"{subject} must add up to {text(wanted)}"
         if total != wanted:
+            need = f"{need}, and not to {text(total)}"
             if total.has(*(span.symbol for span in self.spans)):
-                raise InputError(f"{need}, and not to {text(total)}")
-            self.require(compare(total, Eq, wanted), need, total)
+                raise InputError(need)
+            self.require(compare(total, Eq, wanted), need)
 
     def require(self, condition: Any, need: str, value: Expr | None = None) -> None:
-        """Refuse a condition that fails anywhere in the unknowns' ranges, or else note it."""
-        if condition in (True, False):
-            condition = compare(int(bool(condition)), Gt)
-        left = self.facts.remaining([condition])
-        if left == ():
-            return
-        spans = [span for span in self.spans if condition.has(span.symbol)]
-        columns = [c for c in condition.atoms(Indexed) if c.base.name in self.data]
-        if left is None or not (spans or columns):
-            if left is None:
-                raise InputError(
-                    need
-                    if value is None
-                    else f"{need}, and {text(value)} does not"
-                    if " be " not in need
-                    else f"{need}, and {text(value)} is not"
-                )
+        """Refuse a condition that fails anywhere in the unknowns' ranges, or else note it.
+
+        `need` begins the message, and `value` is what was found instead.
+        """
+        decided = condition in (True, False)
+        left = (() if condition else None) if decided else self.facts.remaining([condition])
+        if left is None:
+            raise InputError(need if value is None else f"{need}, but it is {text(value)}")
+        if left and not self._probe(condition, need):
             self.conditions += left
-            return
-        points = [self._probes(span, condition) for span in spans]
-        points += [[rational(f(self.data[c.base.name])) for f in (min, max)] for c in columns]
+
+    def _probe(self, condition: Any, need: str) -> bool:
+        """Try a condition on unknowns and covariates at points of their ranges, if it has any."""
+        spans = [span for span in self.spans if condition.has(span.symbol)]
+        columns = sorted((c for c in condition.atoms(Indexed) if c.base.name in self.data), key=str)
         names = [span.symbol for span in spans] + columns
-        for point in list(product(*points))[:250]:
+        points = [_points(span) for span in spans]
+        points += [[rational(f(self.data[c.base.name])) for f in (min, max)] for c in columns]
+        for point in islice(product(*points), MOST_PROBES if names else 0):
             at = dict(zip(names, point, strict=True))
             probe = fill(condition, at)
             if probe.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
                 continue
+            # At the end of an open range a strict comparison may be an equality.
             closed = {Gt: Ge, Lt: Le}.get(type(probe), type(probe)) if spans else type(probe)
             left = self.facts.remaining([compare(probe.lhs, closed, probe.rhs)])
             if left is None:
                 place = " and ".join(f"{text(name)} = {text(at[name])}" for name in names)
-                cure = "; choose or truncate the prior to rule that out" if spans else ""
-                raise InputError(f"{need}, which fails at {place}{cure}")
+                raise InputError(f"{need}, which fails at {place}")
             if all(end in (span.low, span.high) for span, end in zip(spans, point, strict=False)):
                 self.conditions += tuple(c for c in left if not c.has(*names))
+        return bool(names)
 
-    def _probes(self, span: Span, condition: Any) -> list[Expr]:
-        """The ends of a range and points between, nearest first, so that messages are plain."""
-        low, high = span.low, span.high
-        if low.is_finite is not False and high.is_finite is not False:
-            inner = [low + (high - low) * Rational(j, 7) for j in range(1, 7)]
-            return [low, high, *(() if span.discrete else inner)]
-        origin = low if high is S.Infinity and low is not S.NegativeInfinity else high
-        origin = S.Zero if origin is S.Infinity else origin
-        sides = [side for side, end in ((1, high), (-1, low)) if end.is_infinite]
-        steps = (S.One, S(2), S(5), _FAR) if span.discrete else (S.One, S(2), S.Half, S(5), _FAR)
-        return [origin, *(origin + side * step for step in steps for side in sides)]
+
+def _points(span: Span) -> list[Expr]:
+    """The ends of a range and points between, plainest first, for the sake of the message."""
+    low, high = span.low, span.high
+    if not (low.is_infinite or high.is_infinite):
+        inner = [low + (high - low) * Rational(j, 7) for j in range(1, 7)]
+        return [low, high, *(() if span.discrete else inner)]
+    origin = next((end for end in (low, high) if not end.is_infinite), S.Zero)
+    sides = [side for side, end in ((1, high), (-1, low)) if end.is_infinite]
+    steps = (1, 2, 5, _FAR, *(() if span.discrete else (S.Half,)))
+    return [origin, *(origin + side * step for step in steps for side in sides)]

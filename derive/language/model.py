@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from sympy import Expr, ImmutableMatrix, IndexedBase, MatrixSymbol, S, Symbol
@@ -144,7 +145,7 @@ class _Reader:
                     sorted(self.used - set(self.declared) | {self.observed or ""} - {""})
                 )
                 raise InputError(
-                    f"the data name {name}, but the model can take only: {known or 'none'}"
+                    f"the model has no {name} to give data to; it can take: {known or 'none'}"
                 )
             if name in self.declared and name != self.observed:
                 raise InputError(
@@ -231,6 +232,8 @@ class _Reader:
         low, discrete, build = builder.prepare(source)
         variable = self._vector(name, role) if role.shape else self._scalar(name, low, discrete)
         distribution: Distribution = build(variable)
+        if observed and distribution.family and distribution.family.periodic:
+            distribution = replace(distribution, support=(S.NegativeInfinity, S.Infinity))
         if not observed and distribution.support:
             self.domains.spans.append(Span.of(distribution))
         if not observed and isinstance(variable, ImmutableMatrix):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sympy import Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, S
+from sympy import Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Pow, S
 
 from ..algebra import fill
 from ..calculus.spans import Span
@@ -26,7 +26,7 @@ def check_observations(line: Line, columns: set[str], domains: Domains) -> int |
     if values and distribution.discrete:
         fraction = next((value for value in values if value.denominator != 1), None)
         if fraction is not None:
-            raise InputError(f"{line.name} must be a whole number, and {fraction} is not")
+            raise InputError(f"{line.name} must be a whole number, but it is {fraction}")
     if distribution.support is None:
         return _vectors(line, values, domains)
     if values and not line.sample and len(values) > 1:
@@ -66,7 +66,7 @@ def _within_support(line: Line, values: Sequence[Number] | None, domains: Domain
 def _finite_at(distribution: Distribution, value: Expr, name: str) -> None:
     """At an end of its range a density may be zero or infinite, as x^(a-1) is at 0."""
     there = distribution.kernel.xreplace({distribution.variable: value})
-    bases = (power.base for power in there.atoms(type(S.Half**S.Half)))
+    bases = (power.base for power in there.atoms(Pow))
     if there == 0 or there.has(S.NaN, S.ComplexInfinity, S.Infinity) or 0 in bases:
         raise InputError(f"{name} cannot be {text(value)}, where its density is zero or infinite")
 

@@ -151,7 +151,10 @@ class Printer(ABC):
         elif distribution.family:
             shown = self.family(distribution.family, distribution.parameters)
         else:
-            return self.call("Density", self.listed((distribution.kernel, *ends)))
+            return self.call(
+                "Mass" if distribution.discrete else "Density",
+                self.listed((distribution.kernel, *ends)),
+            )
         if distribution.truncated:
             return f"{shown}{self.signs['T']}[{self.listed(ends)}]"
         return shown

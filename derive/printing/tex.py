@@ -57,6 +57,7 @@ class Tex(Printer):
 
     def __init__(self) -> None:
         self._small = False
+        self._in_arguments = False
 
     def small(self, node: Any) -> str:
         """The node as a superscript or a limit, where a simple fraction takes a slash."""
@@ -81,10 +82,13 @@ class Tex(Printer):
         return (name if name.startswith("\\") else rf"\mathrm{{{name}}}") + self.brackets(inside)
 
     def family(self, family: Any, parameters: tuple[Any, ...]) -> str:
-        return self.call(family.name, self.listed(parameters))
+        self._in_arguments = True
+        shown = self.call(family.name, self.listed(parameters))
+        self._in_arguments = False
+        return shown
 
     def matrix(self, matrix: Any) -> str:
-        if matrix.cols == 1:
+        if matrix.cols == 1 and self._in_arguments:
             return self.brackets(self.listed(matrix)) + r"^{\mathsf{T}}"
         rows = r" \\ ".join(" & ".join(map(self.show, row)) for row in matrix.tolist())
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
