@@ -7,7 +7,7 @@ conditions in any of those forms. Input that cannot be read at all raises `Input
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..verify import as_latex, compare
+from ..verify import compare
 from ..verify.records import Claim, Options, Verdict
 from .check.report import Finding
 from .check.wording import explanation
@@ -71,7 +71,7 @@ def _listed(items: Any) -> list[Any]:
 
 
 def _options(assume: Any, digits: int) -> Options:
-    return Options(digits, tuple(f"${as_latex(condition)}$" for condition in _listed(assume)))
+    return Options(digits, tuple(map(compare.written, _listed(assume))))
 
 
 def _require(claim: Claim, complaint: str) -> None:

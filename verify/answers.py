@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sympy import Rational, Tuple
+from sympy import Rational, Symbol, Tuple
 
 from ..derive import parse_model
 from ..derive.derivation import Derivation, Distribution, Step
 from ..derive.errors import InputError
 from ..derive.families import FAMILIES, find
 from ..derive.printing import latex, text
-from ..derive.vocabulary import Rule
+from ..derive.vocabulary import Rule, Topic
 from .compare import equal
 from .derivation import derive
+from .derivation.checked import CheckedDerivation
 from .formulas.typed import as_latex
 from .records import Claim, Options, Verdict
 
-_SUBJECT = re.compile(r"^[^~]*?(?:(?<![\\,;])~|\\sim\b)")
+_SUBJECT = re.compile(r"^[^~]*?(?:(?<![\\,;])~|\\sim\b)|^\s*\\?\w+\s*(?:\\left)?\([^()=]*\)\s*=")
 _NAMED = re.compile(r"\s*(?:\\[a-z]+\s*\{([\w -]+)\}|(\w+))\s*(?:\\left)?\((?=.*,|[^|;]*\)\s*$)")
 _HAS_VARIABLE = re.compile(r"(?<!\\)[|;]|\\mid")
 _MOST_VALUES = 50
@@ -42,21 +44,37 @@ def options_for(derivation: Derivation, *expressions: Any, conditions: Any = ())
 
 
 def mark(model: Sequence[str], answer: Any, data: Any = None, unknown: str | None = None) -> Marked:
-    checked = derive(*model, data=data, topics=(), check=False)
-    if checked.failure:
-        raise InputError(checked.failure.wording)
-    wholes = [name for name in checked.posterior if "[" not in name]
-    name = unknown or (wholes[0] if len(wholes) == 1 else None)
-    if name not in checked.posterior:
-        raise InputError(f"name one of the unknowns: {', '.join(checked.posterior)}")
-    posterior = checked.posterior[name].distribution
-    if posterior is None:
-        raise InputError(f"the posterior of {name} has no closed form to compare with")
-    derivation = checked.derivation
+    checked = derive(*model, data=data, topics=[Topic.POSTERIOR], check=False)
+    posterior, derivation = _posterior(checked, unknown), checked.derivation
     found = options_for(derivation, posterior.variable, posterior.density, *posterior.parameters)
-    options = Options(assume=(*found.assume, *_data(derivation)), conventions=found.conventions)
+    options = replace(found, assume=(*found.assume, *_range(posterior), *_data(derivation)))
     pairs = _pairs(posterior, _SUBJECT.sub("", answer) if isinstance(answer, str) else answer)
     return Marked(text(posterior), tuple(_same(*pair, options) for pair in pairs))
+
+
+def _posterior(checked: CheckedDerivation, unknown: str | None) -> Distribution:
+    if checked.failure:
+        raise InputError(checked.failure.wording)
+    found = {name: summary.distribution for name, summary in checked.posterior.items()}
+    priors = checked.derivation.model.priors
+    for law in (law for section in checked.sections for law in section.laws):
+        # A vector as a whole is among the laws, though its summaries are by component.
+        for line in priors:
+            if law.distribution.variable == line.distribution.variable:
+                found.setdefault(line.name, law.distribution)
+    name = unknown or (priors[0].name if len(priors) == 1 else None)
+    if name not in found:
+        raise InputError(f"name one of the unknowns: {', '.join(found)}")
+    if (posterior := found[name]) is None:
+        raise InputError(f"the posterior of {name} has no closed form to compare with")
+    return posterior
+
+
+def _range(posterior: Distribution) -> Iterator[str]:
+    signs = (r"\ge", r"\le") if posterior.discrete else (">", "<")
+    for sign, end in zip(signs, posterior.support or (), strict=False):
+        if not end.is_infinite:
+            yield f"${latex(posterior.variable)} {sign} {latex(end)}$"
 
 
 def _data(derivation: Derivation) -> Iterator[str]:
@@ -89,7 +107,7 @@ def _distribution(posterior: Distribution, answer: Any) -> Distribution | None:
     """The answer as the model language reads it, if it does."""
     if not isinstance(answer, str):
         return None
-    name = text(posterior.variable).replace("[", "_").removesuffix("]")
+    name = text(posterior.variable) if isinstance(posterior.variable, Symbol) else "unknown"
     try:
         return parse_model([f"{name} ~ {answer}"]).priors[0].distribution
     except InputError:

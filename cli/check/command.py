@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FORMULA",
-        help='a formula in LaTeX, or typed as in "gamma(n+1) = n*gamma(n)"',
+        help='a formula in LaTeX, or typed as in "gamma(n+1) = n*gamma(n)"; '
+        "write -e=FORMULA if it starts with a minus sign",
     )
     add(
         "--assume",

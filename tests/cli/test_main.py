@@ -111,6 +111,14 @@ def test_a_closed_pipe_is_no_error_message(note, start):
     assert (process.communicate()[1], process.returncode) == (b"", 141)
 
 
+@posix
+def test_output_to_a_redirected_device_keeps_what_was_there(note, start):
+    with note.with_name("log").open("w+") as log:
+        print("earlier", file=log, flush=True)
+        start("--format=github", "-o", "/dev/stdout", stdout=log).communicate()
+    assert note.with_name("log").read_text("utf-8").startswith("earlier\n::error")
+
+
 def test_a_killed_worker_costs_only_its_file(busy):
     process, worker = busy()
     worker.kill()

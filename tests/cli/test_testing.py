@@ -36,6 +36,26 @@ def test_assumptions_decide():
         assert_equal("sqrt(b^2)", -B, assume="b > 0")
 
 
+def test_a_symbol_is_real_unless_assumed_or_declared_otherwise():
+    for sign in (1, -1):
+        declared = sympy.Symbol("z", positive=sign > 0, negative=sign < 0)
+        assert_equal("abs(z)", sign * declared)
+    with pytest.raises(AssertionError, match="z = -"):
+        assert_equal("abs(z)", "z")
+    with pytest.raises(AssertionError, match=r"\(z=-"):
+        assert_matches(lambda z: abs(z), "z")
+
+
+def test_a_float_is_not_taken_as_rounded():
+    assert_equal("3/10", 0.1 + 0.2)
+    with pytest.raises(AssertionError, match="not equal"):
+        assert_equal("1/3", 0.3)
+
+
+def test_parameters_may_be_greek_or_positional():
+    assert_matches(lambda θ, λ, /: θ / λ, "theta/lambda", assume="lambda > 0")
+
+
 def test_a_lone_symbol_is_not_taken_as_being_defined():
     with pytest.raises(AssertionError):
         assert_equal("y", "x + 1")
@@ -103,6 +123,7 @@ def test_a_parameter_must_be_a_symbol():
     [
         "Beta(k + a, n - (k - b))",
         "theta | k ~ Beta(a + k, b + n - k)",
+        r"p(\theta \mid k) = \mathrm{Beta}(\theta \mid a + k, b + n - k)",
         r"\mathrm{Beta}(a+k,\; b+n-k)",
         "theta^(a+k-1) * (1-theta)^(b+n-k-1) * gamma(a+b+n) / (gamma(a+k) * gamma(b+n-k))",
     ],
@@ -133,6 +154,14 @@ def test_a_posterior_may_use_the_data_and_another_parametrisation():
     for wrong in ("Gamma(12, 2/9)", r"\mathrm{Gamma}(12, \frac{2}{9})"):
         with pytest.raises(AssertionError, match="the posterior is"):
             assert_posterior(COUNTS, wrong, data=data)
+
+
+def test_a_vector_is_marked_whole_or_by_component():
+    die, data = ["t ~ Dirichlet([1, 2, 3])", "k ~ Multinomial(4, t)"], {"k": [1, 1, 2]}
+    assert_posterior(die, "Dirichlet([2, 3, 5])", data=data)
+    assert_posterior(die, "Beta(2, 8)", data=data, unknown="t[1]")
+    with pytest.raises(AssertionError, match="the posterior is"):
+        assert_posterior(die, "Dirichlet([2, 3, 4])", data=data)
 
 
 def test_a_posterior_may_be_of_another_family_but_not_on_another_range():
