@@ -13,7 +13,6 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
-
 from bayesproof.derive import derive_model, parse_model
 from bayesproof.verify import check_formula
 from bayesproof.verify.derivation import derive
@@ -87,10 +86,8 @@ def main() -> None:
         outcome = f"over {patience:g} s" if patience else "not run"
         if peer:
             outcome = f"{peer[0]:.2f} s, {'textbook form' if peer[1] else 'not in textbook form'}"
-        print(
-            f"{name:26}{apart(derived, lines):>7.2f} s{seconds:>7.2f} s{f'{held}/{steps}':>12}  {outcome}",
-            flush=True,
-        )
+        times = f"{apart(derived, lines):>7.2f} s{seconds:>7.2f} s"
+        print(f"{name:26}{times}{f'{held}/{steps}':>12}  {outcome}", flush=True)
 
 
 if __name__ == "__main__":

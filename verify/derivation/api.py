@@ -44,7 +44,7 @@ def derive(
     P(θ > c), as text or SymPy.
     `alternative` holds the other prior of a Bayes factor. Without `check`, a step is checked only
     when its verdict is asked for. Numbers have 30 digits; `digits` allows fewer where they are
-    slow to get, as with two unknowns and no closed form. Bad input raises `InputError`, which is a `ValueError`.
+    slow to get, as with two unknowns and no closed form. Bad input raises `InputError`.
     """
     if not _FEWEST_DIGITS <= digits <= DIGITS:
         raise InputError(f"digits is from {_FEWEST_DIGITS} to {DIGITS}, not {digits}")

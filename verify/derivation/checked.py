@@ -9,7 +9,7 @@ from typing import Any
 from mpmath import mpf
 from sympy import Rational
 
-from ...derive.derivation import Derivation, Step
+from ...derive.derivation import Derivation, Distribution, Step
 from ...derive.errors import InputError
 from ...derive.vocabulary import Absence, Topic
 from . import curves, display
@@ -136,10 +136,21 @@ class CheckedDerivation:
                 return None
 
     def to_scipy(self, name: str | None = None) -> Any:
-        """The posterior as a frozen `scipy.stats` distribution."""
-        marginal = next(m for m in self.derivation.posterior if m.name == self._name(name))
+        """The posterior as a frozen `scipy.stats` distribution. A vector may be taken whole."""
+        priors = self.derivation.model.priors
         with self._numerically(DIGITS):
-            return freeze(self._numbers, marginal.name, marginal.distribution)
+            if len(priors) == 1 and name in (None, priors[0].name) and self._whole_vector:
+                return freeze(self._numbers, priors[0].name, self._whole_vector)
+            name = self._name(name)
+            marginal = next(m for m in self.derivation.posterior if m.name == name)
+            return freeze(self._numbers, name, marginal.distribution)
+
+    @property
+    def _whole_vector(self) -> Distribution | None:
+        section, model = self.derivation.section(Topic.POSTERIOR), self.derivation.model
+        laws = section.laws if section else ()
+        found = (item.distribution for item in (laws if model.observed else model.priors))
+        return next((d for d in found if d.support is None), None)
 
     def __repr__(self) -> str:
         return display.as_text(display.outline(self))

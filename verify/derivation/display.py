@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from sympy import MatrixBase
+from mpmath import mp
+from sympy import oo
 
 from ...derive.derivation import Law, Proof
 from ...derive.notation import label
@@ -96,13 +97,13 @@ def _chain(checked: "CheckedDerivation", proof: Proof) -> Chain:
 def _results(checked: "CheckedDerivation", digits: int, everything: bool) -> Iterator[Sentence]:
     posterior = checked.derivation.section(Topic.POSTERIOR)
     laws = posterior.laws if posterior else ()
+    yield from ((_formula(law),) for law in laws)
     shown: list[Result | None] = []
     for summary in checked.posterior.values():
         d = summary.distribution
-        if d and (d.family or d.components):
-            given = getattr(summary.mean.subject, "args", ((), (), ()))[2]
-            own = Law(label("given", summary.variable, given=tuple(given)), d)
-            yield (_formula(next((law for law in laws if law.distribution == d), own)),)
+        if d and (d.family or d.components) and all(law.distribution != d for law in laws):
+            given: Any = summary.mean.subject.args[2]
+            yield (_formula(Law(label("given", summary.variable, given=tuple(given)), d)),)
         for result in (summary.mean, summary.variance, summary.mode):
             shown.append(result)
             yield from _result(result, digits)
@@ -126,9 +127,13 @@ def _conditions(conditions: Sequence[Any], word: str) -> Sentence:
 
 
 def _rounded(number: Any, digits: int) -> Formula:
-    written = decimal(number, digits)
+    if isinstance(number, mp.matrix):
+        rows = (" & ".join(_rounded(entry, digits).tex for entry in row) for row in number.tolist())
+        body = r" \\ ".join(rows)
+        return Formula(decimal(number, digits), rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+    written = decimal(number, digits).removeprefix("+")
     tex = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", written)
-    return Formula(written.replace("inf", "oo").removeprefix("+"), tex.replace("inf", r"\infty"))
+    return Formula(written.replace("inf", "oo"), tex.replace("inf", r"\infty"))
 
 
 def _result(result: Result, digits: int) -> Iterator[Sentence]:
@@ -164,8 +169,8 @@ def _is_spelt(exact: Any, written: str) -> bool:
 
 
 def _is_plain(exact: Any) -> bool:
-    entries = exact if isinstance(exact, MatrixBase) else [exact]
-    return all(entry.is_Integer and abs(entry) < 10**9 for entry in entries) or exact.is_infinite
+    entries: Any = exact if exact.is_Matrix else [exact]
+    return all(entry.is_Integer and abs(entry) < 10**9 for entry in entries) or exact in (oo, -oo)
 
 
 def _interval(interval: Interval, checked: "CheckedDerivation", digits: int) -> Sentence:
@@ -237,8 +242,8 @@ def _rows(chain: Chain) -> str:
     opening = latex(chain.steps[0].step.left)
     rows = [f"&{opening}" if chain.subject is None else f"{latex(chain.subject)} &= {opening}"]
     for step in chain.steps:
-        why = _join(_why(step), lambda words: rf"\text{{{words}}}", lambda formula: formula.tex)
-        rows.append(rf"&{step.step.relation} {latex(step.step.right)} && {why}")
+        why = _join(_why(step), str, lambda formula: f"${formula.tex}$")
+        rows += [f"&{step.step.relation} {latex(step.step.right)}", rf"&\qquad \text{{{why}}}"]
     return " \\\\\n".join(rows)
 
 

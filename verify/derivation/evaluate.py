@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from mpmath import mp, mpf
 from mpmath.libmp import NoConvergence as SeriesTooSlow
-from sympy import Basic, Indexed, Integral, MatrixBase, Piecewise, Product, Sum
+from sympy import Basic, Indexed, Integral, Piecewise, Product, Sum
 
 from ...derive.derivation import Definition, Number
 from ...derive.notation import Extreme
@@ -190,7 +190,7 @@ class Evaluator:
         return _remembered(compiled, *used) if lasting else compiled, used
 
     def _apply(self, node: Any, variables: frozenset[Basic]) -> Built:
-        if isinstance(node, MatrixBase):
+        if getattr(node, "is_Matrix", False) and hasattr(node, "tolist"):
             rows, columns = node.shape
             arguments = list(node)
 
@@ -227,12 +227,17 @@ class Evaluator:
     def _fold(self, node: Any, variables: frozenset[Basic]) -> Built:
         """An integral, or a sum, product or extreme over an index."""
         if isinstance(node, Extreme):
-            kind, body, index, lo, hi = str(node.args[0]), *node.args[1:3], 1, node.args[3]
+            kind, body, index, lo, hi = (
+                str(node.args[0]),
+                *node.args[1:3],
+                sympy.S.One,
+                node.args[3],
+            )
         else:
             kind, (index, lo, hi) = type(node).__name__, node.limits[-1]
             body = node.func(node.function, *node.limits[:-1]) if node.limits[1:] else node.function
         term, used = self._compile(body, variables | {index})
-        (start, one), (stop, other) = (self._compile(sympy.S(e), variables) for e in (lo, hi))
+        (start, one), (stop, other) = (self._compile(e, variables) for e in (lo, hi))
         used = (used - {index}) | one | other
         if kind != "Integral":
             quick = self.columns.fold(kind, body, index, lambda e: self._compile(e, variables)[0])

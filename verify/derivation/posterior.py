@@ -24,7 +24,8 @@ def kinks(evaluator: Evaluator, expression: Any, variable: Any) -> list[Real]:
     """Where an absolute value turns or a case ends, if that is linear in the variable."""
     found = set()
     for node in S(expression).atoms(Abs, Relational):
-        inside = node.args[0] if isinstance(node, Abs) else node.lhs - node.rhs
+        sides: Any = node.args
+        inside = sides[0] if isinstance(node, Abs) else sides[0] - sides[1]
         slope, cells = inside.diff(variable), tuple(inside.atoms(Indexed))
         if slope == 0 or slope.has(variable):
             continue
@@ -54,7 +55,7 @@ class Surface:
         self, evaluator: Evaluator, unknowns: Sequence[Unknown], expression: Any, digits: int
     ) -> None:
         self.evaluator, self.unknowns, self.digits = evaluator, unknowns, digits
-        self.symbols = [unknown.symbol for unknown in unknowns]
+        self.symbols: list[Any] = [unknown.symbol for unknown in unknowns]
         self.f = evaluator.function(expression, *self.symbols)
         if len(unknowns) > 2:
             raise NoConvergence("numbers are computed for at most two unknowns")
@@ -64,7 +65,7 @@ class Surface:
             for k, unknown in enumerate(unknowns)
         ]
         last = unknowns[-1]
-        self._dependent = any(S(end).has(self.symbols[0]) for end in (last.low, last.high))
+        self._dependent = any(end.has(self.symbols[0]) for end in (last.low, last.high))
         self._dear = is_dear(evaluator, unknowns, expression)
         self.marginal = cache(self._marginal)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import sympy
-from sympy import Derivative, Integral, Limit, MatrixExpr, Product, S, Sum
+from sympy import Derivative, Integral, Limit, MatrixExpr, Product, Sum
 
 from ...derive.derivation import Derivation, Step
 from ...derive.notation import ArgMax, Pdf, Power, flatten
@@ -35,11 +35,11 @@ def _is_identity(derivation: Derivation, step: Step) -> bool:
     """Only cheap rewriting is tried, so False means no more than that it did not suffice."""
     if step.relation is not Relation.EQUAL:
         return False
-    sides: list[Any] = [S(step.left), S(step.right)]
+    sides: list[Any] = [step.left, step.right]
     if any(side.has(MatrixExpr, ArgMax, Limit) or side.is_Matrix for side in sides):
         return False
     for definition in reversed(derivation.definitions):
-        if not S(definition.expression).has(Sum, Product):
+        if not definition.expression.has(Sum, Product):
             sides = [side.xreplace({definition.symbol: definition.expression}) for side in sides]
     left, right = map(_plain, sides)
     if left == right:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from mpmath import mp, mpf
-from sympy import Integral, S
+from sympy import Integral
 
 from ...derive.derivation import Derivation, Distribution, Quantity, Unknown
 from ...derive.vocabulary import Absence, Topic
@@ -80,7 +80,7 @@ class Numbers:
         joint = self.derivation.joint
         if joint is None:
             raise Symbolic
-        expression = S(joint.prior) ** prior * S(joint.likelihood) ** likelihood
+        expression = joint.prior**prior * joint.likelihood**likelihood
         unknowns = joint.unknowns if prior else joint.allowed or joint.unknowns
         return self._surface(unknowns, expression, digits or self.digits)
 
@@ -130,7 +130,7 @@ class Numbers:
 
     def _result(self, quantity: Quantity, topic: Topic | None = None) -> Result:
         q = quantity
-        exact = None if q.value is None or S(q.value).has(Integral) else q.value
+        exact = None if q.value is None or q.value.has(Integral) else q.value
         result = Result(
             q.key, q.subject, exact, None, DIGITS, q.conditions, q.absent, q.cases, q.of
         )

@@ -93,11 +93,7 @@ def _neighbours(g: Integrand, peak: Peak) -> list[Peak]:
     if len(gaps) < 3 or peak.width <= NARROWEST:
         return []
     walks = ([_sample(g, peak.u + side * gap) for gap in gaps] for side in (-1, 1))
-    return [
-        _climb(g, *sorted(bracket, key=lambda sample: sample.u))
-        for walk in walks
-        for bracket in _brackets(walk)
-    ]
+    return [_climb(g, min(a, b), top, max(a, b)) for walk in walks for a, top, b in _brackets(walk)]
 
 
 def _sample(g: Integrand, u: float) -> Sample:

@@ -5,15 +5,14 @@ from fractions import Fraction
 import numpy
 import pytest
 import sympy
-from mpmath import mp, mpf
-from scipy import stats
-
 from bayesproof.derive import notation
 from bayesproof.derive.derivation import Definition, Unknown
 from bayesproof.verify.derivation import work
 from bayesproof.verify.derivation.evaluate import Evaluator, Symbolic
 from bayesproof.verify.derivation.posterior import Surface
 from bayesproof.verify.numerics import NoConvergence
+from mpmath import mp, mpf
+from scipy import stats
 
 t, u, i = sympy.symbols("t u i")
 x, oo, LEVEL = sympy.IndexedBase("x"), sympy.oo, mpf(0.875)

@@ -1,11 +1,10 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from bayesproof.derive.errors import InputError
 from bayesproof.verify.derivation import read_columns, table
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 MODEL = ["r ~ Gamma(2, rate=1)", "x[i] ~ Poisson(r*t[i])"]
 EXPECTED = {"x": [3, 0], "t": [Fraction(3, 2), Fraction(-1, 4)]}
