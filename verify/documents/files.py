@@ -16,7 +16,7 @@ from .headers import read_header
 from .latex import Request
 from .model import Document
 from .stream import Macros
-from .text import DOCUMENT_CLASS, TEX_SUFFIXES, initial_macros, scan, start
+from .text import TEX_SUFFIXES, initial_macros, scan, start
 
 _PROJECT_MARKS = (".git", "bayesproof.toml", "_quarto.yml", "_bookdown.yml", "myst.yml", "_toc.yml")
 _INDEX_FILES = (
@@ -24,6 +24,8 @@ _INDEX_FILES = (
     *("index.Rmd", "index.qmd", "index.md"),
 )
 _MAGIC_ROOT = re.compile(r"^% *!TEX +root *= *(.*\S)", re.IGNORECASE | re.MULTILINE)
+_MAIN = re.compile(r"^[ \t]*+\\(?:documentclass\b|begin\{document\})", re.MULTILINE)
+_SUBFILE = re.compile(r"^[ \t]*+\\documentclass\[[^\]\n]*+\]\{subfiles\}", re.MULTILINE)
 _MENTION = re.compile(r"\\(?:input|include|subfile)\{(?:[^{}]*/)?([^{}/.]+)")
 _DEFINES = re.compile(
     r"\\(?:\w*command|\w*Command|g?def|let|Declare)|include|in_header|math|macros"
@@ -61,7 +63,7 @@ def decode(content: bytes, path: str, encoding: str = "utf-8") -> str:
         raise InputError(
             f"{path}: a binary file, not {encoding.upper()} text; if it is UTF-16, use --encoding"
         )
-    return text
+    return text.removeprefix("\ufeff")
 
 
 def _is_project(folder: Path) -> bool:
@@ -215,7 +217,7 @@ class Reader:
         text = walk.load(path)
         if path.suffix.lower() not in TEX_SUFFIXES:
             self._inherit_from_indexes(walk, path)
-        elif not DOCUMENT_CLASS.search(text) or "{subfiles}" in text:
+        elif not _is_main(text):
             self._inherit_from_main(walk, path, text)
         builder, includes, tables = walk.read(path, text)
         document = builder.document()
@@ -279,10 +281,14 @@ class Reader:
             main = self._mains[root, file] = self._walk(root, file.parent)
             with suppress(InputError):
                 text = main.load(file) if main.has(file) else ""
-                if DOCUMENT_CLASS.search(text) and "{subfiles}" not in text:
+                if _is_main(text):
                     main.mentions = frozenset(_MENTION.findall(text))
                     main.read(file, text)
         return self._mains[root, file]
+
+
+def _is_main(text: str) -> bool:
+    return bool(_MAIN.search(text)) and not _SUBFILE.search(text)
 
 
 def _folders_up(folder: Path, root: Path) -> list[Path]:

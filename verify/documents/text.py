@@ -13,7 +13,7 @@ from .notebook import markdown_cells
 from .stream import Macros
 
 TEX_SUFFIXES = (".tex", ".ltx", ".sty", ".cls")
-DOCUMENT_CLASS = re.compile(r"^[ \t]*+\\documentclass\b", re.MULTILINE)
+_DOCUMENT_CLASS = re.compile(r"^[ \t]*+\\documentclass\b", re.MULTILINE)
 
 
 def read_text(text: str, path: str = "<text>", suffix: str = ".md", macros: str = "") -> Document:
@@ -55,7 +55,7 @@ def start(text: str, path: str, suffix: str) -> Builder:
 def scan(builder: Builder, suffix: str, macros: Macros, include: Include) -> None:
     """Fill the builder, and add the document's definitions to `macros`."""
     suffix, text = suffix.lower(), builder.text
-    if suffix in TEX_SUFFIXES or (suffix == ".txt" and DOCUMENT_CLASS.search(text)):
+    if suffix in TEX_SUFFIXES or (suffix == ".txt" and _DOCUMENT_CLASS.search(text)):
         LatexScanner(builder, macros, include).scan()
         return
     from .markdown import MarkdownScanner  # LaTeX need not wait for the Markdown parser's import.

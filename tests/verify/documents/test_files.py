@@ -75,6 +75,20 @@ def test_other_ties_to_a_main_file(write, seen, body, chapter):
     assert seen("parts/one.tex").formulas == ["1"]
 
 
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\documentclass{book}\usepackage{subfiles}\def\a{1}",
+        "\ufeff" + r"\documentclass{book}\def\a{1}",
+        "\\input{head}\n",
+    ],
+)
+def test_kinds_of_main_file(write, seen, preamble):
+    book = preamble + r"\begin{document}\input{one}\end{document}"
+    write({"book.tex": book, "head.tex": r"\documentclass{book}\def\a{1}", "one.tex": r"$\a$"})
+    assert seen("one.tex").formulas == ["1"]
+
+
 def test_an_unrelated_main_file_gives_no_macros(write, seen):
     write({"other.tex": main("", r"\def\a{1}"), "one.tex": r"$\a$"})
     assert seen("one.tex").formulas == [r"\a"]
