@@ -124,11 +124,20 @@ def _density(answer: Any, posterior: Distribution) -> str:
 
 
 def _same(mine: str, true: str, options: Options) -> Claim:
-    """Infinite ends cannot be compared by evaluating them, but they can by their spelling."""
+    """Infinite ends are compared by their spelling, since they cannot be evaluated.
+
+    An answer with a name that the model lacks may be right in other notation, so it is undecided.
+    """
     if mine == true or r"\infty" in (mine.strip("$-"), true.strip("$-")):
         verdict = Verdict.PROVED if mine == true else Verdict.REFUTED
         link = f"{mine.strip('$')} = {true.strip('$')}"
         return Claim(
             "", 1, 1, link, verdict, "the ranges differ" * (mine != true), sign=len(mine) - 1
         )
-    return equal(mine, true, options)
+    claim = equal(mine, true, options)
+    known = {condition.strip("$").split()[0] for condition in options.assume}
+    for name in claim.counterexample.at if claim.counterexample else ():
+        if not {name, re.sub(r"_\{?\d+\}?$", "_{i}", name)} & known:
+            reason = f"the model has no {name}; its names are {', '.join(sorted(known))}"
+            return Claim("", 1, 1, claim.text, Verdict.UNCHECKED, reason, sign=claim.sign)
+    return claim

@@ -100,6 +100,15 @@ def test_a_function_that_fails_only_at_an_edge_is_caught():
         assert_matches(lambda a: math.log(math.gamma(a)), r"\log\Gamma(a)", assume="a > 0")
 
 
+def test_a_closed_end_is_itself_tried():
+    def mass(p):
+        return math.exp(3 * math.log(p))
+
+    assert_matches(mass, "p^3", assume="0 < p < 1")
+    with pytest.raises(AssertionError, match=r"mass\(p=0.0\) raised ValueError"):
+        assert_matches(mass, "p^3", assume="0 <= p <= 1")
+
+
 def test_nan_matches_nothing():
     with pytest.raises(AssertionError, match="returned nan"):
         assert_matches(lambda x: math.nan, "x + 1")
@@ -154,6 +163,13 @@ def test_a_posterior_may_use_the_data_and_another_parametrisation():
     for wrong in ("Gamma(12, 2/9)", r"\mathrm{Gamma}(12, \frac{2}{9})"):
         with pytest.raises(AssertionError, match="the posterior is"):
             assert_posterior(COUNTS, wrong, data=data)
+
+
+def test_an_answer_with_an_unknown_name_is_undecided_and_not_wrong():
+    with pytest.raises(AssertionError, match=r"undecided\n.*the model has no m;"):
+        assert_posterior(COIN, "Beta(a + k, b + m)")
+    with pytest.raises(AssertionError, match="the posterior is"):
+        assert_posterior(COUNTS, r"\mathrm{Gamma}(1 + \sum_i x_i, n + 1/2)")
 
 
 def test_a_vector_is_marked_whole_or_by_component():
