@@ -5,7 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sympy import Add, Expr, Ge, ImmutableMatrix, Indexed, Mul, Product, S, Symbol, exp, log
+from sympy import (
+    Add,
+    Expr,
+    Ge,
+    Gt,
+    ImmutableMatrix,
+    Indexed,
+    Le,
+    Lt,
+    Mul,
+    Product,
+    S,
+    Symbol,
+    exp,
+    log,
+)
 
 from .algebra import LONGEST_NUMBER, distribute, fill, merge, power, powers, size
 from .calculus.integration import Move
@@ -33,6 +48,13 @@ class Bound:
     unknown: Expr
     point: Expr
     upper: bool
+
+    @property
+    def condition(self) -> Any:
+        closed = self.unknown.is_integer
+        return compare(
+            self.unknown, (Le if closed else Lt) if self.upper else Ge if closed else Gt, self.point
+        )
 
 
 @dataclass(frozen=True)
@@ -81,8 +103,14 @@ def of_one(
         function,
         shown,
         bounds,
-        book.prove(subject, shown, [Move(Rule.DENSITY, function)]),
+        _proved(subject, shown, Move(Rule.DENSITY, function), bounds, book),
     )
+
+
+def _proved(
+    subject: Expr, start: Expr, move: Move, bounds: Sequence[Bound], book: Notebook
+) -> tuple[Proof, ...]:
+    return book.prove(subject, start, [move], (bound.condition for bound in bounds))
 
 
 def _named(unknowns: Sequence[Expr]) -> tuple[Expr, ...]:
@@ -134,7 +162,11 @@ def _of_sample(model: Model, unknowns: Sequence[Expr], book: Notebook) -> Likeli
             *(factor if count == 1 else Power(factor, count) for factor, count in factors)
         )
         named = function.has(*(s for d, s in book.definitions.items() if d.has(Indexed)))
-        proofs = () if named else book.prove(subject, start, [Move(Rule.INDEPENDENCE, function)])
+        proofs = (
+            ()
+            if named
+            else _proved(subject, start, Move(Rule.INDEPENDENCE, function), bounds, book)
+        )
     elif sample.observed:
         proofs = ()
     else:

@@ -8,14 +8,26 @@ from typing import Any
 from sympy import Add, Basic, Expr, Gt, Integral, MatrixSymbol, Mul, Pow, S, Sum, Symbol
 from sympy.core.alphabets import greeks
 
-from .algebra import SPECIAL, fill, size, tidy
+from .algebra import SPECIAL, fill, powers, size, tidy
 from .calculus.integration import Area, Move
 from .calculus.maxima import possible
 from .derivation import Case, Definition, Distribution, Law, Model, Proof, Quantity, Step
 from .facts import Facts, compare
 from .families.family import Parameter, Space
 from .language.model import model_names
-from .notation import Over, Plus, Power, Times, beta, flatten, gamma, over, times
+from .notation import (
+    Over,
+    Plus,
+    Power,
+    Times,
+    beta,
+    betainc,
+    flatten,
+    gamma,
+    lowergamma,
+    over,
+    times,
+)
 from .symbolic import ASSUMPTIONS, member
 from .vocabulary import Rule
 
@@ -224,23 +236,18 @@ def worked(area: Area) -> list[Move]:
     moves, last = list(area.moves), area.moves[-1].form
     if flatten(last) == area.value:
         return [*moves[:-1], replace(moves[-1], form=area.value)]
-    cancels = last.has(*SPECIAL) and not area.value.has(*SPECIAL)
-    if cancels and last.has(beta) and len(last.atoms(beta)) <= 2 and not _trivial(area):
-        factors = area.unsettled.as_powers_dict()
-        betas = sorted((f for f in factors if isinstance(f, beta)), key=lambda f: -factors[f])
-        if all(abs(factors[f]) == 1 for f in betas):
-            rest = area.unsettled.xreplace(dict.fromkeys(betas, 1))
-            moves.append(
-                Move(Rule.BETA_GAMMA, times(rest, *(_gammas(f, factors[f]) for f in betas)))
-            )
-    return [
-        *moves,
-        Move(Rule.RECURRENCE if cancels and not _trivial(area) else Rule.SIMPLIFY, area.value),
-    ]
-
-
-def _trivial(area: Area) -> bool:
-    return not area.unsettled.has(*SPECIAL)
+    factors = powers(area.unsettled)
+    special = sorted(
+        (f for f in factors if f.has(*SPECIAL)),
+        key=lambda f: (-factors[f].as_coeff_Add()[0], str(f)),
+    )
+    if not special or area.value.has(*SPECIAL) or area.unsettled.has(betainc, lowergamma):
+        return [*moves, Move(Rule.SIMPLIFY, area.value)]
+    betas = [f for f in special if f.has(beta)]
+    if 0 < len(betas) <= 2 and all(isinstance(f, beta) and abs(factors[f]) == 1 for f in betas):
+        rest = area.unsettled.xreplace(dict.fromkeys(betas, 1))
+        moves.append(Move(Rule.BETA_GAMMA, times(rest, *(_gammas(f, factors[f]) for f in betas))))
+    return [*moves, Move(Rule.RECURRENCE, area.value)]
 
 
 def _gammas(function: Any, exponent: int) -> Expr:

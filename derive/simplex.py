@@ -364,7 +364,7 @@ class SimplexStudy(Study):
             )
         subject = label("mean", function, given=self.given)
         exact = (
-            used[0].expectation(function)
+            used[0].of_typed(function, self.request.function)
             if len(used) == 1
             else self._mixed_moment(function, subject)
         )

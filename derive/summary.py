@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Add, Derivative, Expr, Gt, Integral, Mul, Product, S, Sum
+from sympy import Add, Derivative, Expr, Gt, Integral, Mul, Pow, Product, S, Sum, log
 
 from .algebra import factorise, fill, settle, tidy
 from .calculus.integration import Move, integrate
@@ -16,8 +16,10 @@ from .calculus.rewrites import centre_of
 from .calculus.spans import Span
 from .derivation import Case, Distribution, Marginal, Proof, Quantity
 from .facts import NEGATIVE, Facts, compare
+from .language.syntax import refuse
 from .notation import ArgMax, Power, flatten, label, over, plus, times
 from .notebook import Notebook, worked
+from .printing import text
 from .symbolic import pdf
 from .vocabulary import Absence, Relation, Rule
 
@@ -113,6 +115,15 @@ class Summary:
             subject, span.total(times(function, pdf(distribution))), moves, needs
         )
         return found(area.value, area.conditions, proofs)
+
+    def of_typed(self, function: Expr, typed: str) -> Finding:
+        """The expectation of a function that the user typed, which must be real on the range."""
+        for point in self.span.points:
+            value = fill(function, {self.x: point})
+            roots = (p for p in value.atoms(Pow) if p.base.is_negative and not p.exp.is_integer)
+            if value.has(S.ImaginaryUnit) or any(roots):
+                raise refuse(f"the function has no real value at {self.x} = {text(point)}", typed)
+        return self.expectation(function)
 
     def _mixed(self, function: Expr, subject: Expr, span: Span | None) -> Finding:
         parts = []
@@ -257,6 +268,7 @@ def beside_plug_in(
     plug_in = next((Finding(mode.cases[:1]) for mode in modes.values() if mode.value is None), None)
     if plug_in is None:
         value = fill(function, {unknown: mode.value for unknown, mode in modes.items()})
+        value = value.replace(log, lambda argument: log(factorise(argument)))
         conditions = tuple(c for mode in modes.values() for c in mode.conditions)
         plug_in = Finding((Case(conditions, factorise(value) if value.is_Add else tidy(value)),))
         if value.has(S.ComplexInfinity, S.NaN, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit):

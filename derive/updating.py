@@ -90,7 +90,9 @@ def update(
     families = {prior.variable: prior.family for prior in priors}
     function = Mul(*(flatten(prior.density) for prior in priors)) * data.function
     shown = times(*map(pdf, priors), data.shown)
-    result, left = Update(kept), list(kept)
+    gaps = (compare(s.low, Le if s.discrete else Lt, s.high) for s in kept)
+    possible = book.facts.remaining(gap for gap in gaps if not gap.has(*unknowns)) or ()
+    result, left = Update(kept, conditions=possible), list(kept)
     while left:
         facts = book.facts.given(*result.conditions, *(c for span in left for c in span.conditions))
         span, area = choose(function, left, facts, families)

@@ -28,7 +28,17 @@ from sympy import (
     log,
 )
 
-from ..algebra import LARGEST_FACTORIAL, distribute, factorise, fill, merge, power, settle, tidy
+from ..algebra import (
+    LARGEST_FACTORIAL,
+    distribute,
+    factorise,
+    fill,
+    merge,
+    power,
+    powers,
+    settle,
+    tidy,
+)
 from ..derivation import Definition
 from ..facts import NEGATIVE, Facts, compare
 from ..families.family import Family
@@ -82,7 +92,8 @@ def integrate(function: Expr, span: Span, facts: Facts, prefer: Family | None = 
     facts = facts.without(span.symbol)
     area = _total(function, span, facts, prefer, iter(range(MOST_REWRITES, 0, -1)))
     if area is None:
-        return Area(diverges=diverges(collect(function, span, facts).shape, span, facts))
+        kernel = collect(function, span, facts)
+        return Area(diverges=_has_pole(kernel, facts) or diverges(kernel.shape, span, facts))
     value = facts.oriented(tidy(settle(area.moves[-1].form)))
     return replace(area, value=value, conditions=facts.remaining(area.conditions) or ())
 
@@ -94,7 +105,7 @@ def _total(
     if function == 0:
         return Area(moves=(Move(Rule.SIMPLIFY, S.Zero),))
     plain = collect(function, span, facts)
-    if plain.shape.has(Integral, Sum, Product, Piecewise):
+    if plain.shape.has(Integral, Sum, Product, Piecewise) or not _regular(plain, facts):
         return None
     kernel = plain.squared()
     moves = [Move(Rule.COLLECT, times(plain.constant, span.total(plain.shape)))]
@@ -105,6 +116,37 @@ def _total(
         return None
     moves += [replace(move, form=times(kernel.constant, move.form)) for move in area.moves]
     return replace(area, moves=tuple(moves))
+
+
+def _regular(kernel: Kernel, facts: Facts) -> bool:
+    """Whether the kernel is real and finite inside its range, as every rule takes for granted."""
+    inside = facts.without(kernel.span.symbol).given(*kernel.span.conditions)
+    terms = (pair for term, _ in kernel.terms for pair in powers(term).items())
+    for base, exponent in (*kernel.powers, *terms):
+        if not (exponent.is_Integer and exponent > 0):
+            signs = inside.signs(base)
+            if (-1 in signs and not exponent.is_Integer) or (
+                0 in signs and not inside.positive(exponent)
+            ):
+                return False
+    return all(
+        inside.positive(node.args[0])
+        for node in kernel.shape.atoms(log)
+        if node.has(kernel.span.symbol)
+    )
+
+
+def _has_pole(kernel: Kernel, facts: Facts) -> bool:
+    """Whether the kernel has a pole inside its range that no other factor can cancel."""
+    span, x = kernel.span, kernel.span.symbol
+    if kernel.gammas or not all(
+        coefficients(part, x) for part, _ in (*kernel.powers, *kernel.terms)
+    ):
+        return False
+    lines = ((linear_in(base, x), exponent) for base, exponent in kernel.powers)
+    roots = (-line[0] / line[1] for line, e in lines if line and facts.at_most(e, S.NegativeOne))
+    inner = (root for root in roots if not span.discrete or root.is_integer)
+    return any(facts.remaining(replace(span, symbol=root).conditions) == () for root in inner)
 
 
 def _attempts(

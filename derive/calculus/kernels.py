@@ -185,7 +185,13 @@ class _Parts:
             self.powers[factor] += exponent
 
     def _product(self, product: Any, exponent: Expr) -> None:
-        signs = [self.facts.signs(factor) - ZERO for factor in product.args]
+        # A whole power needs no signs, except that a negative sum reads better turned round.
+        signs = [
+            self.facts.signs(factor) - ZERO
+            if factor.is_Add or not exponent.is_Integer
+            else POSITIVE
+            for factor in product.args
+        ]
         doubtful = [j for j, sign in enumerate(signs) if sign not in (POSITIVE, NEGATIVE)]
         if len(doubtful) > 1 and not exponent.is_integer:
             self.powers[product] += exponent

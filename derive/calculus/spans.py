@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sympy import Expr, Integral, Le, Lt, Sum, Symbol
+from sympy import Expr, Integral, Le, Lt, Rational, S, Sum, Symbol
 
 from ..derivation import Distribution
 from ..facts import compare
@@ -29,6 +29,18 @@ class Span:
         return tuple(
             compare(a, relation, b) for a, b in pairs if not (a.is_infinite or b.is_infinite)
         )
+
+    @property
+    def points(self) -> list[Expr]:
+        """The finite ends and some points between, plainest first, for trying a condition on."""
+        low, high = self.low, self.high
+        if not (low.is_infinite or high.is_infinite):
+            inner = [low + (high - low) * Rational(j, 7) for j in range(1, 7)]
+            return [low, high, *(() if self.discrete else inner)]
+        origin = next((end for end in (low, high) if not end.is_infinite), S.Zero)
+        sides = [side for side, end in ((1, high), (-1, low)) if end.is_infinite]
+        steps = (1, 2, 5, 10**5, *(() if self.discrete else (S.Half,)))
+        return [origin, *(origin + side * step for step in steps for side in sides)]
 
     def normaliser(self, function: Expr) -> Expr:
         """The total in a variable of its own, so that it stays a constant beside the function."""

@@ -335,5 +335,9 @@ class GaussianStudy(Study):
             )
         subject = label("mean", function, given=self.given)
         yield from beside_plug_in(
-            function, subject, used[0].expectation(function), {used[0].x: used[0].mode}, self.book
+            function,
+            subject,
+            used[0].of_typed(function, self.request.function),
+            {used[0].x: used[0].mode},
+            self.book,
         )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
-from sympy import Add, Dummy, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Rational, S
+from sympy import Add, Dummy, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, S
 
 from ..algebra import factorise, fill
 from ..calculus.spans import Span
@@ -17,7 +17,6 @@ from .expressions import rational
 from .roles import entries
 
 MOST_PROBES = 250
-_FAR = S(10**5)
 _NEEDS = {
     Space.POSITIVE: "must be positive",
     Space.PROBABILITY: "must lie between 0 and 1",
@@ -101,7 +100,7 @@ class Domains:
         spans = [span for span in self.spans if condition.has(span.symbol)]
         columns = sorted((c for c in condition.atoms(Indexed) if c.base.name in self.data), key=str)
         names = [span.symbol for span in spans] + columns
-        points = [_points(span) for span in spans]
+        points = [span.points for span in spans]
         points += [[rational(f(self.data[c.base.name])) for f in (min, max)] for c in columns]
         for point in islice(product(*points), MOST_PROBES if names else 0):
             at = dict(zip(names, point, strict=True))
@@ -117,15 +116,3 @@ class Domains:
             if all(end in (span.low, span.high) for span, end in zip(spans, point, strict=False)):
                 self.conditions += tuple(c for c in left if not c.has(*names))
         return bool(names)
-
-
-def _points(span: Span) -> list[Expr]:
-    """The ends of a range and points between, plainest first, for the sake of the message."""
-    low, high = span.low, span.high
-    if not (low.is_infinite or high.is_infinite):
-        inner = [low + (high - low) * Rational(j, 7) for j in range(1, 7)]
-        return [low, high, *(() if span.discrete else inner)]
-    origin = next((end for end in (low, high) if not end.is_infinite), S.Zero)
-    sides = [side for side, end in ((1, high), (-1, low)) if end.is_infinite]
-    steps = (1, 2, 5, _FAR, *(() if span.discrete else (S.Half,)))
-    return [origin, *(origin + side * step for step in steps for side in sides)]

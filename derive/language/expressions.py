@@ -37,6 +37,7 @@ FUNCTIONS: dict[str, Callable[[Any], Expr]] = {
     "sinh": sympy.sinh,
     "atan": sympy.atan,
     "erf": sympy.erf,
+    "I0": lambda x: sympy.besseli(0, x),
     "Phi": lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2,
     "logit": lambda p: sympy.log(p / (1 - p)),
     "logistic": _logistic,

@@ -165,7 +165,7 @@ def expectation(study: "ScalarStudy") -> Content:
         names = " or ".join(map(str, study.unknowns))
         raise refuse(f"the function must depend on {names}", study.request.function)
     summary = study.summaries.get(used[0]) if len(used) == 1 else None
-    exact = summary.expectation(function) if summary else Finding()
+    exact = summary.of_typed(function, study.request.function) if summary else Finding()
     provided, best = study.update.conditions, joint_mode(study)
     exact = replace(
         exact, cases=tuple(replace(c, conditions=provided + c.conditions) for c in exact.cases)

@@ -13,13 +13,14 @@ from sympy import (
     Product,
     S,
     Sum,
+    Symbol,
     log,
     pi,
     sqrt,
 )
 
 from ..algebra import factorise, fill, merge, power, powers, settle, tidy
-from ..calculus.integration import Move, integrate
+from ..calculus.integration import LONGEST_SUM, Move, integrate
 from ..calculus.kernels import collect
 from ..calculus.maxima import derivative
 from ..calculus.spans import Span
@@ -58,6 +59,16 @@ def fisher(study: "ScalarStudy") -> Content:
         cases = [Case((), absent=Absence.IRREGULAR)]
         yield from (book.quantity(key, subject, cases, of) for key, subject in subjects.items())
         return
+    # A sum of very many terms cannot be checked, so the steps take any number of trials.
+    counts = {
+        p: Symbol(book.fresh("n", "m"), integer=True, positive=True)
+        for p in observed.parameters
+        if p.is_Integer and p > LONGEST_SUM and observed.discrete and p == Span.of(observed).high
+    }
+    if counts and observed.family and not observed.truncated:
+        observed = member(
+            observed.family, observed.variable, [counts.get(p, p) for p in observed.parameters]
+        )
     density, shown = fill(flatten(observed.density), new), fill(pdf(observed), new)
     data = Span(
         new[observed.variable], *(fill(e, new) for e in observed.support or ()), observed.discrete
@@ -87,6 +98,7 @@ def fisher(study: "ScalarStudy") -> Content:
                     subject, data.total(times(curvature, shown)), [Move(Rule.EXPECTATION, value)]
                 )
     matrix = ImmutableMatrix([[entries[a, b] for b in spans] for a in spans])
+    matrix = matrix.xreplace({symbol: count for count, symbol in counts.items()})
     determinant = facts.factorise(matrix.det(method="berkowitz"))
     yield book.quantity(
         "fisher", subjects["fisher"], [Case((), matrix if len(spans) > 1 else matrix[0])], of

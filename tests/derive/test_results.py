@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from bayesproof.derive import Request, Topic, derive_model, parse_model, text
+from bayesproof.derive import InputError, Request, Topic, derive_model, parse_model, text
 from scipy import integrate, special, stats
 from sympy import Rational
 
@@ -267,3 +267,15 @@ def test_a_long_sample_is_reduced_to_its_statistics():
     )
     assert text(pareto.posterior[0].distribution) == "Gamma(20001, rate=s + 1)"
     assert text(pareto.definitions[0]) == "s = sum(log(x[i]), i = 1..20000)"
+
+
+@pytest.mark.parametrize("function", ["1/t^2", "1/(t - 1/2)"])
+def test_a_pole_inside_the_range_leaves_no_expectation(derive, result, function):
+    derivation = derive("t ~ Uniform(-1, 1)", "expectation", function=function)
+    assert result(derivation, "expectation").absent == "diverges"
+
+
+@pytest.mark.parametrize("function", ["log(t)", "sqrt(t)", "t^(1/3)", "z"])
+def test_a_function_must_be_real_on_the_range_and_use_the_unknown(derive, function):
+    with pytest.raises(InputError, match="the function"):
+        derive("t ~ Normal(0, 1)", "expectation", function=function)
