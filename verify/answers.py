@@ -135,7 +135,8 @@ def _same(mine: str, true: str, options: Options) -> Claim:
             "", 1, 1, link, verdict, "the ranges differ" * (mine != true), sign=len(mine) - 1
         )
     claim = equal(mine, true, options)
-    known = {condition.strip("$").split()[0] for condition in options.assume}
+    subjects = (condition.strip("$").split()[0] for condition in options.assume)
+    known = {subject for subject in subjects if re.match(r"[A-Za-z]|\\(?!frac)", subject)}
     for name in claim.counterexample.at if claim.counterexample else ():
         if not {name, re.sub(r"_\{?\d+\}?$", "_{i}", name)} & known:
             reason = f"the model has no {name}; its names are {', '.join(sorted(known))}"
