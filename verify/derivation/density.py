@@ -14,7 +14,7 @@ from ..numerics.survey import survey
 from .evaluate import measure
 
 _ROUGH = 10
-_MOST_VALUES = 200_000
+_MOST_VALUES = 100_000
 
 
 class Density:
@@ -207,13 +207,12 @@ class Density:
                 slope += cut * 2 * step / abs(excess(x + step) - excess(x - step))
         return ends + ([self.hi] if heights[-1] > cut else []), slope
 
-    @cached_property
-    def _masses(self) -> dict[Real, Real]:
-        """The probabilities of the likeliest values, out to a total of all but 1e-12."""
+    def _masses(self, spare: Real) -> dict[Real, Real]:
+        """The probabilities of a run of values round the mode that leaves out less than `spare`."""
         start = self.mode.at
         masses = {start: self.kernel(start) / self.total}
         left, right, mass = start, start, masses[start]
-        while mass < 1 - mpf(1e-12):
+        while mass < 1 - spare:
             if len(masses) > _MOST_VALUES:
                 raise NoConvergence("the unknown takes too many values")
             if right >= self.hi or (left > self.lo and masses[left] > masses[right]):
@@ -225,19 +224,22 @@ class Density:
         return masses
 
     def _discrete_quantile(self, share: Real) -> Real:
-        mass = mpf(0)
-        for k in sorted(self._masses):
-            mass += self._masses[k]
+        masses = self._masses(min(share, 1 - share) / 2 + mpf(10) ** (2 - self.digits))
+        mass = self.below(min(masses) - 1)
+        for k in sorted(masses):
+            mass += masses[k]
             if mass >= share - mpf(10) ** -self.digits:
                 return k
-        return max(self._masses)
+        return max(masses)
 
     def _discrete_highest(self, level: Real) -> tuple[tuple[Real, Real], ...]:
-        chosen, mass = set(), mpf(0)
-        for k in sorted(self._masses, key=self._masses.__getitem__, reverse=True):
+        masses, chosen, mass = self._masses((1 - level) / 10), set(), mpf(0)
+        for k in sorted(masses, key=masses.__getitem__, reverse=True):
             if mass < level - mpf(10) ** -self.digits:
                 chosen.add(k)
-                mass += self._masses[k]
+                mass += masses[k]
+        if len(chosen) > 1 and len(set(masses.values())) == 1:
+            raise NoConvergence("it is not unique, because the density is flat")
         starts = sorted(k for k in chosen if k - 1 not in chosen)
         return tuple(zip(starts, sorted(k for k in chosen if k + 1 not in chosen), strict=True))
 

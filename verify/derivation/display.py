@@ -256,7 +256,8 @@ def as_latex(parts: Outline) -> str:
             if isinstance(item, Chain):
                 blocks.append(f"\\begin{{align*}}\n{_rows(item)}\n\\end{{align*}}")
             else:
-                blocks.append(_join(item, _escaped, lambda formula: f"${formula.tex}$"))
+                line = _join(item, _escaped, lambda formula: rf"$\displaystyle {formula.tex}$")
+                blocks.append(rf"\smallskip\noindent {line}")
     return "\n\n".join(blocks)
 
 

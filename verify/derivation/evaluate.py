@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from typing import Any
 
@@ -13,7 +14,7 @@ from sympy import Basic, Indexed, Integral, Piecewise, Product, Sum
 from ...derive.derivation import Definition, Number
 from ...derive.notation import Extreme
 from ..numerics import NoConvergence, integrate, summate
-from ..numerics.estimate import Real, real
+from ..numerics.estimate import UNDEFINED, Real, real
 from .columns import Columns
 from .records import DIGITS
 from .work import Work
@@ -25,6 +26,7 @@ Built = tuple[Compiled, frozenset[Basic]]
 GUARD = 20
 """The digits carried beyond those wanted."""
 _LARGE_SHAPE = 500
+_LONG_SUM = 3000
 
 
 class Symbolic(Exception):
@@ -121,6 +123,16 @@ def measure(
         return below + measure(f, mpf(1), hi, digits, discrete)
     if mp.isinf(hi):
         return summate(f, mp.ceil(lo), digits).value
+    if hi - lo > _LONG_SUM:
+        # The difference of two tails, where the terms' formula lets both be summed.
+        with suppress(*UNDEFINED):
+            whole, rest = (
+                summate(f, start, digits + 5) for start in (mp.ceil(lo), mp.floor(hi) + 1)
+            )
+            if whole.error + rest.error <= abs(whole.value - rest.value) * mpf(10) ** -digits:
+                return whole.value - rest.value
+        if hi - lo > 100 * _LONG_SUM:
+            raise NoConvergence("the unknown takes too many values")
     return mp.fsum(f(mpf(k)) for k in range(int(mp.ceil(lo)), int(mp.floor(hi)) + 1))
 
 

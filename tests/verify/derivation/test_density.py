@@ -12,7 +12,7 @@ from bayesproof.verify.derivation.evaluate import Evaluator, Symbolic
 from bayesproof.verify.derivation.posterior import Surface
 from bayesproof.verify.numerics import NoConvergence
 from mpmath import mp, mpf
-from scipy import stats
+from scipy import special, stats
 
 t, u, i = sympy.symbols("t u i")
 x, oo, LEVEL = sympy.IndexedBase("x"), sympy.oo, mpf(0.875)
@@ -78,6 +78,13 @@ def test_a_count_agrees_with_scipy():
     assert found.mode.at == 7
     assert floats(found.equal_tailed(LEVEL)) == list(oracle.interval(0.875))
     assert float(found.above(mpf(9))) == pytest.approx(oracle.sf(9), 1e-12)
+
+
+def test_a_count_with_a_long_range_and_a_heavy_tail():
+    found = density(t**-3, 1, 10**9, discrete=True)
+    above, below = (special.zeta(s) - special.zeta(s, 1e9 + 1) for s in (2, 3))
+    assert float(found.mean) == pytest.approx(above / below, 1e-11)
+    assert floats(found.equal_tailed(LEVEL)) == list(stats.zipf(3).interval(0.875))
 
 
 def test_a_long_sample_without_sufficient_statistics():

@@ -20,6 +20,8 @@ MODELS = [
     (("k ~ Poisson(7/2)",), {}),
     (("k ~ Binomial(4, 1/3)",), {}),
     (("y ~ Laplace(m, b)",), {}),
+    (("t ~ Dirichlet([1, 2, 3])", "c ~ Multinomial(4, t)"), {"data": {"c": [1, 1, 2]}}),
+    (("r ~ Gamma(a, rate=b)",), {"function": "log(r)"}),
 ]
 
 
