@@ -118,7 +118,7 @@ def powers(product: Expr) -> dict[Expr, Expr]:
             exponent.is_Integer or not factor.args[1].is_even or factor.args[0].is_positive
         ):
             add(factor.args[0], distribute(factor.args[1] * exponent))
-        elif factor.is_Rational and factor.p == 1 and not exponent.is_number:
+        elif factor.is_Rational and factor.p == 1 and exponent != 1:
             found[sympy.Integer(factor.q)] -= exponent
         else:
             found[factor] += exponent

@@ -217,20 +217,11 @@ class _Separation:
         return merge(Mul(*factors), LONGEST_NUMBER) * self._tangled(Mul(*tangled))
 
     def _powers(self, density: Expr) -> list[tuple[Expr, Expr]]:
-        """As `algebra.powers`, also opening products whose factors the data make positive."""
+        """As `algebra.powers`, also parting a positive factor from the data beside it."""
         pairs = []
         for base, exponent in powers(density).items():
-            opens = (
-                base.is_Mul
-                and all(map(self.book.facts.positive, base.args))
-                or (
-                    base.is_Mul
-                    and self.sample.observed
-                    and self.sample.varies(base)
-                    and self.book.facts.positive(base.as_independent(self.sample.index)[0])
-                )
-            )
-            parts = base.as_independent(self.sample.index, as_Add=False) if opens else (base,)
+            fixed, moving = base.as_independent(self.sample.index, as_Add=False)
+            parts = (fixed, moving) if self.book.facts.positive(fixed) else (base,)
             pairs += [(part, exponent) for part in parts if part != 1]
         return pairs
 

@@ -37,7 +37,7 @@ class Sample:
 
     @cached_property
     def _counts(self) -> Counter[tuple[int, ...]]:
-        """The distinct rows, scaled to integers, which add a hundred times faster than fractions."""
+        """The distinct rows, scaled to integers, which add much faster than fractions."""
         columns = (
             [value.numerator * (scale // value.denominator) for value in values]
             for values, scale in zip(self._data, self._scales, strict=True)

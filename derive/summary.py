@@ -114,6 +114,9 @@ class Summary:
         proofs = self.book.prove(
             subject, span.total(times(function, pdf(distribution))), moves, needs
         )
+        if any(move.rule is Rule.INCOMPLETE for move in area.moves):
+            # Over a part of the support, the integral may exist where this form of it does not.
+            return Finding((Case(area.conditions, area.value),), proofs)
         return found(area.value, area.conditions, proofs)
 
     def of_typed(self, function: Expr, typed: str) -> Finding:

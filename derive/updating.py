@@ -1,9 +1,9 @@
 """Bayes' rule on scalar unknowns: integrate them out one at a time, and name what is left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from sympy import Add, Expr, Le, Lt, Mul, S
+from sympy import Add, Expr, Le, Lt, Mul, S, ceiling, floor
 
 from .algebra import merge, settle, size
 from .calculus.integration import Area, Move, integrate
@@ -30,7 +30,7 @@ class Update:
     """
 
     spans: tuple[Span, ...]
-    evidence: Area = Area()
+    evidence: Area = field(default_factory=Area)
     factors: tuple[Distribution, ...] = ()
     short: tuple[Distribution, ...] = ()
     conditions: tuple[Expr, ...] = ()
@@ -46,8 +46,11 @@ def narrowed(span: Span, data: Likelihood, facts: Facts) -> Span | None:
     low, high, facts = span.low, span.high, facts.without(span.symbol)
     for bound in data.bounds:
         if bound.unknown == span.symbol:
-            low = low if bound.upper else facts.larger(low, bound.point)
-            high = facts.smaller(high, bound.point) if bound.upper else high
+            point = (
+                (floor if bound.upper else ceiling)(bound.point) if span.discrete else bound.point
+            )
+            low = low if bound.upper else facts.larger(low, point)
+            high = facts.smaller(high, point) if bound.upper else high
     empty = facts.remaining([compare(low, Le if span.discrete else Lt, high)]) is None
     return None if empty else replace(span, low=low, high=high)
 

@@ -55,7 +55,7 @@ from .tails import diverges
 MOST_REWRITES = 12
 """The budget of one integral, counted over all the branches that are tried."""
 MOST_BASES = 3
-"""A kernel with more sums among its bases, as a sample without statistics gives, is not rewritten."""
+"""A kernel with more sums as bases, as a sample without statistics gives, is not rewritten."""
 LONGEST_SUM = 200
 LONGEST_SHOWN_SUM = 6
 

@@ -206,7 +206,7 @@ def _solve(
 
 
 def _isolate(left: Any, unknown: Expr, right: Expr, values: dict[Expr, Expr]) -> Expr | None:
-    """The root of `left = right`, where the left side is a ratio of lines in a power of `unknown`."""
+    """The root of `left = right`, if the left side is a ratio of lines in a power of `unknown`."""
     for root in (1, 2):
         top, bottom = (
             coefficients(side.xreplace({unknown**root: _BLANK}), _BLANK)

@@ -11,7 +11,7 @@ HIGHEST_DEGREE = 8
 
 @lru_cache(maxsize=4096)
 def coefficients(expression: Any, x: Expr) -> tuple[Expr, ...] | None:
-    """The coefficients from the constant upwards, or None if this is no polynomial of low degree."""
+    """The coefficients from the constant up, or None if it is no polynomial of low degree."""
     if not expression.has(x):
         return (expression,)
     if expression == x:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import factorial as whole_factorial
 from typing import Any
 
@@ -208,7 +209,7 @@ def _falling(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     weights = []
     for order in range(len(found)):
         weights.append(factorise(values[0] / whole_factorial(order)))
-        values = [after - before for before, after in zip(values, values[1:], strict=False)]
+        values = [after - before for before, after in pairwise(values)]
     orders = [order for order, weight in enumerate(weights) if weight != 0]
     falling = [Mul(*(x - step for step in range(order))) for order in orders]
     if len(orders) > 1:

@@ -231,7 +231,7 @@ class GaussianStudy(Study):
         yield self.book.quantity(key, label(key, span.symbol), finding.cases, str(span.symbol))
 
     def _map(self) -> Content:
-        """The joint mode: the vector at its centre, where its density still varies with the scale."""
+        """The joint mode. At its centre, the vector's density still varies with the scale."""
         mean, scale = self.belief.mean, self.belief.scale
         if mean:
             yield self._quantity(
@@ -264,7 +264,7 @@ class GaussianStudy(Study):
         )
 
     def _predictive(self, belief: Belief, given: tuple[Expr, ...], suffix: str) -> Content:
-        """Bayes' rule, solved for the density of the data: prior times likelihood over posterior."""
+        """Bayes' rule, solved for the evidence: prior times likelihood over posterior."""
         assert self.batch is not None
         if not all(part.proper for part in belief.parts):
             return

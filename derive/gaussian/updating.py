@@ -195,7 +195,7 @@ class Updater:
         )
 
     def _matrix_scale(self, belief: Belief, batch: Batch, shown: Expr) -> Outcome:
-        """The data add their number to the determinant's exponent, and their scatter to the trace."""
+        """The data add their number to the determinant's power, and their scatter to the trace."""
         prior = belief.scale
         assert prior is not None and prior.family is not None
         unknown, (freedom, matrix) = prior.variable, prior.parameters

@@ -1,1 +1,1 @@
-"""The model language: text -> syntax trees -> each name's role -> a `Model` of SymPy expressions."""
+"""The model language: text -> syntax trees -> each name's role -> a `Model`."""

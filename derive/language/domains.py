@@ -1,4 +1,4 @@
-"""Arguments and data must lie where their family allows. What cannot be told becomes a condition."""
+"""Arguments and data must lie where their family allows. What is open becomes a condition."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice, product

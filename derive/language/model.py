@@ -149,7 +149,8 @@ class _Reader:
                 )
             if name in self.declared and name != self.observed:
                 raise InputError(
-                    f"the data give a value to {name}, but only the last of two or more lines is observed"
+                    f"the data give a value to {name}, "
+                    "but only the last of two or more lines is observed"
                 )
             if not values:
                 raise InputError(f"the data for {name} are empty")

@@ -17,7 +17,7 @@ from .expressions import rational
 
 
 def check_observations(line: Line, columns: set[str], domains: Domains) -> int | None:
-    """Check the data, or note the conditions on symbolic data. Gives the sample's size, if known."""
+    """Check the data, or note the conditions on symbolic data. Gives the size, if known."""
     distribution, values = line.distribution, domains.data.get(line.name)
     lengths = {name: len(domains.data.get(name, ())) for name in sorted(columns)}
     if len(set(lengths.values())) > 1:

@@ -167,7 +167,7 @@ class Roles:
                 raise InputError(f"expected a {space}")
 
     def _product(self, factors: tuple[Tree, ...], space: Space, shape: Shape) -> None:
-        """Of factors not yet known, one before a vector is a matrix, and otherwise only the last."""
+        """Of new names, the one before a vector is a matrix, and otherwise only the last is."""
         open_ = [factor for factor in factors if not self._is_scalar(factor)]
         matrices = [factor for factor in open_ if self._is_matrix(factor)]
         if len(open_) > 1 and matrices == open_[-1:] and space is Space.VECTOR:

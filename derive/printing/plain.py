@@ -92,6 +92,8 @@ class Plain(Printer):
                 shown = self.call("sum", f"{show(term)}, {self._range(index, 1, count)}")
             case sympy.KroneckerDelta():
                 shown = f"[{show(node.args[1])} = {show(node.args[0])}]"
+            case sympy.besseli() if node.args[0] == 0:
+                shown = self.call("I0", show(node.args[1]))
             case ArgMax():
                 shown = self.call("argmax", f"{show(node.args[0])}, {self._range(*node.args[1:])}")
             case Extreme():

@@ -212,7 +212,7 @@ def _unrationalised(factors: list[Any]) -> list[Any]:
 
 
 def _rooted(factors: list[Any]) -> list[Any]:
-    """The factors in order, with their square roots under one sign, and 2 and pi under one power."""
+    """The factors in order, with square roots under one sign, and 2 and pi under one power."""
     pies = [f for f in factors if isinstance(f, Pow | Power) and f.args[0] is S.Pi]
     twos = [f for f in factors if pies and f.args == (2, pies[0].args[1]) and f.args[1] != S.Half]
     if twos:

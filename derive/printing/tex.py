@@ -107,7 +107,7 @@ class Tex(Printer):
         if self._small and len(top) == len(bottom) == 1 and top[0].is_Atom and bottom[0].is_Atom:
             return f"{self.show(top[0])}/{self.show(bottom[0])}", Binding.OPEN
         beside = [f for f in top if isinstance(f, (sympy.Integral, Pdf, *OPEN_ENDED)) or _long(f)]
-        if beside and len(top) > 1 or any(map(_long, beside)):
+        if (beside and len(top) > 1) or any(map(_long, beside)):
             above = [factor for factor in top if factor not in beside] or [S.One]
             after, binding = self.product(beside, apart=False)
             return f"{self.fraction(above, bottom)[0]} {after}", min(binding, Binding.PRODUCT)

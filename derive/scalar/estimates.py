@@ -110,7 +110,7 @@ def jointly(
 
 
 def _estimates(study: "ScalarStudy", key: str, best: dict[Expr, Finding]) -> Content:
-    for unknown, finding in best.items():
+    for finding in best.values():
         yield from finding.proofs
     for unknown in study.unknowns:
         yield study.book.quantity(key, label(key, unknown), best[unknown].cases, str(unknown))

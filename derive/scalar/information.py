@@ -1,5 +1,6 @@
 """What the curvature of a log-density gives: Fisher information and the Laplace approximation."""
 
+from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, Any
 
 from sympy import (
@@ -25,11 +26,13 @@ from ..calculus.kernels import collect
 from ..calculus.maxima import derivative
 from ..calculus.spans import Span
 from ..calculus.tails import diverges
-from ..derivation import Case, Distribution
+from ..derivation import Case, Distribution, Proof
 from ..facts import Facts, compare
 from ..families import find
 from ..notation import flatten, label, over, plus, times
+from ..notebook import Notebook
 from ..study import Content
+from ..summary import Finding
 from ..symbolic import member, pdf
 from ..updating import normalised
 from ..vocabulary import Absence, Rule
@@ -59,54 +62,62 @@ def fisher(study: "ScalarStudy") -> Content:
         cases = [Case((), absent=Absence.IRREGULAR)]
         yield from (book.quantity(key, subject, cases, of) for key, subject in subjects.items())
         return
-    # A sum of very many terms cannot be checked, so the steps take any number of trials.
-    counts = {
-        p: Symbol(book.fresh("n", "m"), integer=True, positive=True)
-        for p in observed.parameters
-        if p.is_Integer and p > LONGEST_SUM and observed.discrete and p == Span.of(observed).high
-    }
-    if counts and observed.family and not observed.truncated:
-        observed = member(
-            observed.family, observed.variable, [counts.get(p, p) for p in observed.parameters]
-        )
-    density, shown = fill(flatten(observed.density), new), fill(pdf(observed), new)
-    data = Span(
-        new[observed.variable], *(fill(e, new) for e in observed.support or ()), observed.discrete
-    )
-    if density.has(Integral, Sum) or any(node.has(*unknowns) for node in density.atoms(Abs)):
+    observed, trials = _any_number_of_trials(observed, book)
+    pairs = list(combinations_with_replacement(spans, 2))
+    subject = subjects["fisher"] if len(spans) == 1 else None
+    entries = {pair: _information(observed, new, *pair, subject, book) for pair in pairs}
+    if any(entry.value is None for entry in entries.values()):
         return
-    entries, facts = {}, book.facts
-    for j, first in enumerate(spans):
-        for second in spans[: j + 1]:
-            curvature = _curvature(density, first, second, book.facts)
-            value = curvature
-            if curvature.has(data.symbol):
-                area = integrate(curvature * density, data, book.facts, observed.family)
-                if area.value is None or area.conditions:
-                    return
-                value = facts.factorise(area.value)
-            entries[first, second] = entries[second, first] = value
-            if first is second:
-                yield from book.prove(
-                    None,
-                    times(-1, Derivative(log(shown), (first.symbol, 2))),
-                    [Move(Rule.DIFFERENTIATE, curvature)],
-                )
-            subject = subjects["fisher"] if len(spans) == 1 else None
-            if curvature != 0:
-                yield from book.prove(
-                    subject, data.total(times(curvature, shown)), [Move(Rule.EXPECTATION, value)]
-                )
-    matrix = ImmutableMatrix([[entries[a, b] for b in spans] for a in spans])
-    matrix = matrix.xreplace({symbol: count for count, symbol in counts.items()})
-    determinant = facts.factorise(matrix.det(method="berkowitz"))
-    yield book.quantity(
-        "fisher", subjects["fisher"], [Case((), matrix if len(spans) > 1 else matrix[0])], of
-    )
+    yield from (proof for entry in entries.values() for proof in entry.proofs)
+    rows = [[(entries.get((a, b)) or entries[b, a]).value for b in spans] for a in spans]
+    matrix = ImmutableMatrix(rows).xreplace(trials)
+    determinant = book.facts.factorise(matrix.det(method="berkowitz"))
     root = Mul(*(power(base, exponent / 2) for base, exponent in powers(determinant).items()))
-    yield book.quantity("jeffreys", subjects["jeffreys"], [Case((), root)], of)
+    for key, value in (("fisher", matrix if len(spans) > 1 else matrix[0]), ("jeffreys", root)):
+        yield book.quantity(key, subjects[key], [Case((), value)], of)
     if len(spans) == 1 and determinant != 0:
         yield book.law(label("jeffreys-prior", *unknowns), _jeffreys(root, spans[0], book.facts))
+
+
+def _any_number_of_trials(observed: Distribution, book: Notebook) -> tuple[Distribution, Any]:
+    """A sum of very many terms cannot be checked, so its steps take a symbol for their number."""
+    trials = Span.of(observed).high
+    many = observed.discrete and trials.is_Integer and trials > LONGEST_SUM
+    if not many or not observed.family or trials not in observed.parameters:
+        return observed, {}
+    n = Symbol(book.fresh("n", "m"), integer=True, positive=True)
+    parameters = [n if parameter == trials else parameter for parameter in observed.parameters]
+    return member(observed.family, observed.variable, parameters), {n: trials}
+
+
+def _information(
+    observed: Distribution,
+    new: dict[Any, Symbol],
+    first: Span,
+    second: Span,
+    subject: Expr | None,
+    book: Notebook,
+) -> Finding:
+    """One entry of the information matrix: the curvature, averaged over a new observation."""
+    density, shown = fill(flatten(observed.density), new), fill(pdf(observed), new)
+    if density.has(Integral, Sum) or any(node.has(first.symbol) for node in density.atoms(Abs)):
+        return Finding()
+    span = Span.of(observed)
+    data = Span(new[span.symbol], fill(span.low, new), fill(span.high, new), span.discrete)
+    value = curvature = _curvature(density, first, second, book.facts)
+    if curvature.has(data.symbol):
+        area = integrate(curvature * density, data, book.facts, observed.family)
+        if area.value is None or area.conditions:
+            return Finding()
+        value = book.facts.factorise(area.value)
+    proofs: tuple[Proof, ...] = ()
+    if first == second:
+        start = times(-1, Derivative(log(shown), (first.symbol, 2)))
+        proofs += book.prove(None, start, [Move(Rule.DIFFERENTIATE, curvature)])
+    if curvature != 0:
+        start = data.total(times(curvature, shown))
+        proofs += book.prove(subject, start, [Move(Rule.EXPECTATION, value)])
+    return Finding((Case((), value),), proofs)
 
 
 def _jeffreys(root: Expr, span: Span, facts: Facts) -> Distribution:
