@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from ..mathml import to_tree
-from .document import Math, Row, Table, Text
+from .document import Math, Row, Table, Text, walk
 
 LINE = 38.0
 """The width of a display, in the article and on a slide alike."""
@@ -80,11 +80,18 @@ def table_width(table: Table) -> float:
     return sum(1.1 + max(map(text_width, column)) for column in columns)
 
 
+def is_tall(table: Table) -> bool:
+    """Whether its rows need space between them, for fractions and sums."""
+    formulas = (node.latex for node in walk(table) if isinstance(node, Math) and node.implied)
+    return any(re.search(r"\\(?:frac|sum|prod|binom|max)", latex) for latex in formulas)
+
+
 def fit_rows(rows: Sequence[Row], line: float = LINE) -> list[Line]:
     """Give a long left side a line of its own, and break long sums between their terms."""
     indent = max(width(row.left) for row in rows)
     widest = max(width(row.right) + (_NARROWEST_REASON + 2) * bool(row.reason) for row in rows)
-    apart = indent > 4 and indent + widest > line
+    is_chain = not any(row.left for row in rows[1:])
+    apart = is_chain and indent > 4 and indent + widest > line
     room = line - (1 if apart else indent)
     lines: list[Line] = []
     for row in rows:

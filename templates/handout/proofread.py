@@ -1,5 +1,6 @@
 """Reading back the LaTeX that a handout prints, through the checker that reads anyone's notes."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -119,16 +120,18 @@ def _without_empty_sections(parts: Sequence[Heading | Passage]) -> Iterator[Head
 
 def _note(claims: Sequence[Claim], words: Wording) -> Text:
     counts = Counter(claim.verdict for claim in claims)
-    digits = [claim.digits for claim in claims if claim.verdict.holds and claim.digits]
-    if not digits:
+    exact = (claim for claim in claims if not re.search(r"\\approx|\d\.\d", claim.text))
+    digits = [claim.digits for claim in exact if claim.verdict.holds and claim.digits]
+    if not (counts[Verdict.PROVED] or counts[Verdict.CONFIRMED]):
         return ()
     found = [
         words(f"note.{verdict}", count=counts[verdict])
         for verdict in (Verdict.PROVED, Verdict.CONFIRMED)
         if counts[verdict]
     ]
+    tally = words("note.both", proved=found[0], confirmed=found[1]) if found[1:] else found[0]
     return words.sentences(
-        words("note.checked", found=words.listed(found)),
-        words("note.digits", digits=min(digits)),
+        words("note.checked", found=tally),
+        words("note.digits", digits=min(digits, default=DIGITS)),
         words("note.stated") if counts[Verdict.STATED] else (),
     )

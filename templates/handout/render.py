@@ -33,7 +33,7 @@ from .document import (
     walk,
 )
 from .escape import borrowed_symbols, escape_markdown, escape_tex, has_chinese
-from .measure import fit_rows, table_width, width
+from .measure import fit_rows, is_tall, table_width, width
 from .spec import Spec, nearest
 from .wording import Wording
 
@@ -110,6 +110,7 @@ def _environment(folder: Path | None) -> jinja2.Environment:
     environment.filters["quoted"] = lambda text: Markup(json.dumps(text, ensure_ascii=False))
     environment.filters["plain_label"] = plain_label
     environment.filters["fit_rows"] = fit_rows
+    environment.filters["is_tall"] = is_tall
     environment.filters["width"] = width
     environment.filters["table_width"] = table_width
     return environment

@@ -8,9 +8,10 @@ from typing import Any
 
 from sympy import Integral
 
-from ....derive.derivation import Derivation, Model
+from ....derive.derivation import Derivation, Law, Model, Proof
 from ....derive.notation import Over, Times
 from ....derive.printing import latex
+from ....derive.vocabulary import Topic
 from ....verify.derivation import CheckedDerivation
 from ....verify.derivation.records import Result, Summary
 from ..document import Context, Math, Text
@@ -37,6 +38,10 @@ class Case:
         return self.derivation.model
 
     @cached_property
+    def proofs(self) -> list[Proof]:
+        return [proof for section in self.derivation.sections for proof in section.proofs]
+
+    @cached_property
     def scalars(self) -> list[Summary]:
         """The unknowns, or their components, that have numbers."""
         return [self.checked.posterior[name] for name in self.checked.numeric]
@@ -48,7 +53,7 @@ class Case:
 
     def explains(self, result: Result) -> bool:
         """Whether a result has a number, and a name whose meaning the checker can be told."""
-        subjects = {proof.subject for s in self.derivation.sections for proof in s.proofs}
+        subjects = {proof.subject for proof in self.proofs}
         known = result.subject in subjects or notation.is_explicit(result.subject)
         return known and result.number is not None
 
@@ -67,16 +72,32 @@ class Case:
     def context(self) -> Context:
         """The model and its data, from which the checker works out each result for itself."""
         model, derivation = self.model, self.derivation
-        proofs = [proof for section in derivation.sections for proof in section.proofs]
         values = notation.data_values(model)
         facts = [f"{name} := {value}" for name, value in values.items()]
-        facts += [f"n := {model.size}"] if model.size is not None and "n" not in self.data else []
+        facts += [f"n := {model.size}"] if model.size is not None else []
         facts += [f"{latex(d.symbol)} := {latex(d.expression)}" for d in derivation.definitions]
         declared = list(notation.declarations(model))
-        fuller = (*declared, *facts, *self._posterior(), *notation.meanings(proofs, every=True))
-        if model.data and not values:
+        fuller = (
+            *declared,
+            *facts,
+            *self._posterior(),
+            *notation.meanings(self.proofs, every=True),
+        )
+        if notation.columns(model) and not values:
             return Context(fuller)
-        return Context((*declared, *facts, *notation.meanings(proofs, every=False)), fuller)
+        return Context((*declared, *facts, *notation.meanings(self.proofs, every=False)), fuller)
+
+    @cached_property
+    def laws(self) -> list[Law]:
+        return posterior_laws(self.checked)
+
+    @cached_property
+    def settled(self) -> Context:
+        """For what follows a printed and checked posterior, which is quicker to work from."""
+        if len(self.laws) != 1 or len(self.scalars) != 1 or self.model.observed is None:
+            return self.context
+        lines = (latex(self.laws[0]), *notation.meanings(self.proofs, every=False))
+        return Context(lines, self.context.fuller or self.context.lines)
 
     def _posterior(self) -> list[str]:
         """Bayes' rule written out for one unknown, and the marginal laws for several."""
@@ -88,9 +109,18 @@ class Case:
                 if m.distribution and m.distribution.family
             ]
         (unknown,) = joint.unknowns
+        name = notation.label("density", [unknown.symbol], given)
         product = Times(joint.prior, joint.likelihood)
         total = Integral(product, (unknown.symbol, unknown.low, unknown.high))
         return [
             f"{latex(unknown.low)} < {latex(unknown.symbol)} < {latex(unknown.high)}",
-            f"{notation.label('density', [unknown.symbol], given)} := {latex(Over(product, total))}",
+            f"{name} := {latex(Over(product, total))}",
         ]
+
+
+def posterior_laws(checked: CheckedDerivation) -> list[Law]:
+    """The posteriors that have a name, without those of a vector's components."""
+    section = checked.section(Topic.POSTERIOR)
+    laws = section.laws if section else ()
+    named = [law for law in laws if notation.is_named(law)]
+    return [law for law in named if not str(law.distribution.variable).endswith("]")]

@@ -6,9 +6,9 @@ from typing import Any
 
 from sympy import Tuple
 
-from ....derive.derivation import Law
+from ....derive.derivation import Definition
 from ....derive.printing import latex, unworked
-from ....derive.vocabulary import Topic
+from ....verify.derivation import CheckedDerivation
 from ....verify.derivation.records import Result, Summary
 from ..document import (
     Math,
@@ -24,21 +24,24 @@ from ..document import (
 )
 from ..wording import Wording
 from . import figures, notation
-from .case import Case
-from .insertion import case_values, inserted
+from .case import Case, posterior_laws
+from .insertion import Values, case_values, inserted
 from .lesson import Lesson
+
+_MOST_COMPONENTS = 12
+_SUMMARIES = ("mean", "variance", "mode", "mle")
 
 
 def example_section(lesson: Lesson) -> Iterator[Passage]:
     words, case = lesson.words, lesson.main
     title = words("title.example")
     blocks = [case.context, Paragraph(setting(case, words))]
-    if len(case.scalars) > 2:
-        blocks += [*working(lesson, case, ["posterior"]), *_components(case, words)]
-    else:
-        blocks += working(lesson, case, ["posterior", "mean", "variance", "mode", "mle"])
+    many = len(case.scalars) > 2
+    blocks += working(lesson, case, ["posterior", *(() if many else _SUMMARIES)])
     blocks += _plug_in(case, words)
     yield Passage("example", title, (Statement("example", (), tuple(blocks)),))
+    if many:
+        yield Passage("example", words("title.components"), tuple(_components(case, words)))
     yield figures.prior_to_posterior(lesson, case)
 
 
@@ -56,21 +59,18 @@ def setting(case: Case, words: Wording) -> Text:
     return words(key, prior=words.listed(lines[:-1]), likelihood=lines[-1], data=data)
 
 
-def posterior_laws(case_or_theory: Any) -> list[Law]:
-    section = case_or_theory.section(Topic.POSTERIOR)
-    laws = section.laws if section else ()
-    return [law for law in laws if law.distribution.family and not law.distribution.truncated]
-
-
-def answer(checked: Any, key: str, name: str) -> Result | None:
+def answer(checked: CheckedDerivation, key: str, name: str) -> Result | None:
     """A marginal's mean, variance or mode, or any other result by its key."""
     if key in ("mean", "variance", "mode"):
         return getattr(checked.posterior.get(name), key, None)
     return checked.evidence if key == "evidence" else checked.result(key, name)
 
 
-def working(lesson: Lesson, case: Case, keys: Sequence[str]) -> list[Node]:
-    """Each answer, with the numbers put into its general formula where that applies."""
+def working(lesson: Lesson, case: Case, keys: Sequence[str], settled: bool = True) -> list[Node]:
+    """Each answer, with the numbers put into its general formula where that applies.
+
+    If `settled`, the passage also prints the posterior, from which the other answers follow.
+    """
     words, theory = lesson.words, lesson.theory
     values = case_values(theory.derivation, case)
     blocks: list[Node] = []
@@ -95,51 +95,44 @@ def working(lesson: Lesson, case: Case, keys: Sequence[str]) -> list[Node]:
                 )
                 rows.append(Row(latex(result.subject), right.strip(), words(f"quantity.{key}")))
     if rows:
-        blocks += [Paragraph(words("example.summaries"))] if blocks else []
+        blocks.append(case.settled if settled and "evidence" not in keys else case.context)
+        blocks += (
+            [Paragraph(words("example.summaries"))] if "posterior" in keys and case.laws else []
+        )
         blocks.append(notation.aligned(rows, words))
     return [*blocks, *([Paragraph(words.sentences(*absent))] if absent else [])]
 
 
-def _posterior(lesson: Lesson, case: Case, values: dict[Any, Any]) -> Iterator[Node]:
+def _posterior(lesson: Lesson, case: Case, values: Values) -> Iterator[Node]:
     words, theory = lesson.words, lesson.theory
-    laws, rows = posterior_laws(case.checked), []
-    general = {law.subject: law.distribution for law in posterior_laws(theory)}
+    general = {latex(law.subject): law.distribution for law in posterior_laws(theory)}
+    rows: list[Row] = []
     used: set[Any] = set()
-    for law in laws:
-        right, formula = latex(law.distribution), general.get(law.subject)
+    for law in case.laws:
+        sides = [latex(law.distribution)]
+        formula = general.get(latex(law.subject))
         symbols = Tuple(*formula.parameters).free_symbols if formula else set()
         if formula and symbols and symbols <= values.keys():
             used |= symbols
-            parameters = tuple(unworked(p, values) for p in formula.parameters)
-            rows.append(
-                Row(latex(law.subject), rf"\sim {latex(replace(formula, parameters=parameters))}")
-            )
-        rows.append(Row(latex(law.subject), rf"\sim {right}"))
-    statistics = [d for d in theory.derivation.definitions if d.symbol in used]
+            parameters = tuple(unworked(parameter, values) for parameter in formula.parameters)
+            sides.insert(0, latex(replace(formula, parameters=parameters)))
+        rows.append(Row(latex(law.subject), r"\sim " + " = ".join(dict.fromkeys(sides))))
     if not rows:
         yield Paragraph(words("example.unnamed"))
         return
-    found = [
-        Math(
-            f"{latex(d.expression if not d.expression.free_symbols & used else d.symbol)} = {notation.number(values[d.symbol])}",
-            True,
-        )
-        for d in statistics
-    ]
+    statistics = [d for d in theory.derivation.definitions if d.symbol in used]
+    found = [Math(_statistic(definition, values), result=True) for definition in statistics]
+    yield case.context.also(*(f"{latex(d.symbol)} := {latex(d.expression)}" for d in statistics))
     lead = words("example.statistics", values=words.listed(found)) if found else ()
     yield Paragraph(words.sentences(lead, words("example.posterior")))
-    yield notation.aligned(_merged(rows), words)
+    yield notation.aligned(rows, words)
 
 
-def _merged(rows: Sequence[Row]) -> list[Row]:
-    """`θ | k ~ Beta(5 + 3, 5) = Beta(8, 5)` from two rows with one subject."""
-    merged: list[Row] = []
-    for row in rows:
-        if merged and merged[-1].left == row.left:
-            merged[-1] = Row(row.left, merged[-1].right + " =" + row.right.removeprefix(r"\sim"))
-        else:
-            merged.append(row)
-    return merged
+def _statistic(definition: Definition, values: Values) -> str:
+    """`Σ x = 10`, or `x̄ = 2.5` for the one statistic whose name speaks for itself."""
+    name = latex(definition.symbol)
+    spelt = name if name.startswith(r"\bar") else latex(definition.expression.xreplace(values))
+    return f"{spelt} = {notation.number(values[definition.symbol])}"
 
 
 def cell(case: Case, result: Result | None, digits: int, words: Wording) -> Text:
@@ -152,18 +145,19 @@ def cell(case: Case, result: Result | None, digits: int, words: Wording) -> Text
 
 
 def _components(case: Case, words: Wording) -> Iterator[Node]:
-    keys = ("mle", "mode", "mean", "variance")
-    rows = [
-        TableRow(
-            (
-                (Math(latex(summary.variable)),),
-                *(cell(case, answer(case.checked, k, summary.name), 3, words) for k in keys),
-            )
+    given = notation.observed(case.model)
+    rows = []
+    for summary in case.scalars[:_MOST_COMPONENTS]:
+        law, name = summary.distribution, notation.label("given", [summary.variable], given)
+        cells = (
+            (Math(latex(summary.variable)),),
+            _law_cell([Row(name, rf"\sim {latex(law)}")] if law and law.family else [], True),
+            *(cell(case, result, 3, words) for result in (summary.mean, summary.variance)),
         )
-        for summary in case.scalars
-    ]
+        rows.append(TableRow(cells, case.context))
+    head = ((), *(words(f"table.{key}") for key in ("posterior", "mean", "variance")))
     yield Paragraph(words("example.components"))
-    yield Table(((), *(words(f"table.{key}") for key in keys)), tuple(rows))
+    yield Table(head, tuple(rows))
 
 
 def _plug_in(case: Case, words: Wording) -> Iterator[Node]:
@@ -181,7 +175,7 @@ def _plug_in(case: Case, words: Wording) -> Iterator[Node]:
             ),
             Row(gap, notation.valued(error, 3), words("quantity.plug-in-error")),
         ]
-        yield case.context.also(f"{definition} := {f}")
+        yield case.settled.also(f"{definition} := {f}")
         yield Paragraph(words("example.plug-in", function=Math(f"{definition} = {f}")))
         yield notation.aligned(rows, words)
     if tail := case.result("tail"):
@@ -209,10 +203,7 @@ def compare_section(lesson: Lesson) -> Iterator[Passage]:
 
 def _row(case: Case, summary: Summary, named: bool, words: Wording) -> TableRow:
     priors = [notation.declaration(case.model, line) for line in case.model.priors]
-    laws = [
-        Row(latex(w.subject), rf"\sim {latex(w.distribution)}")
-        for w in posterior_laws(case.checked)
-    ]
+    laws = [Row(latex(w.subject), rf"\sim {latex(w.distribution)}") for w in case.laws]
     mle, peak = (answer(case.checked, key, summary.name) for key in ("mle", "map"))
     results = (mle, peak if peak and case.explains(peak) else summary.mode, summary.mean)
     cells = (

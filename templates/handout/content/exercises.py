@@ -27,7 +27,7 @@ def exercise_sheets(
             *([Paragraph(words("exercise.name"))] if len(cases) > 1 and not solved else []),
             case.context,
             *story,
-            case.context,
+            *([case.context] if story else []),
             Paragraph(setting(case, words)),
             Listing(items, "letters"),
         )
@@ -38,4 +38,5 @@ def _item(lesson: Lesson, case: Case, key: str, solved: bool) -> Blocks:
     words = lesson.words
     unknowns = words.listed([Math(latex(line.distribution.variable)) for line in case.model.priors])
     question = Paragraph(words(f"exercise.{key}", unknowns=unknowns))
-    return (question, *working(lesson, case, [key])) if solved else (question,)
+    settled = "posterior" in lesson.spec.exercises.questions
+    return (question, *working(lesson, case, [key], settled)) if solved else (question,)

@@ -31,6 +31,18 @@ def _grid(cases: Sequence[Case], name: str, prior: bool) -> tuple[float, ...]:
     return tuple(sorted({float(round(x)) for x in points} if _is_discrete(cases[0]) else points))
 
 
+def _around(case: Case) -> list[float]:
+    """Points over the posterior and a margin, as far as the support reaches."""
+    first = case.scalars[0]
+    low, high = case.checked.plot_range(first.name)
+    margin = (high - low) / 5
+    if first.distribution and first.distribution.support:
+        least, most = map(float, first.distribution.support)
+        low, high = max(low - margin, least), min(high + margin, most)
+        low, high = least if low - least < margin else low, most if most - high < margin else high
+    return [low + (high - low) * step / _POINTS for step in range(_POINTS + 1)]
+
+
 def _is_discrete(case: Case) -> bool:
     return case.model.priors[0].distribution.discrete
 
@@ -56,7 +68,7 @@ def _passage(lesson: Lesson, origin: str, key: str, *blocks: Any) -> Passage:
 
 
 def prior_to_posterior(lesson: Lesson, case: Case) -> Passage:
-    """Prior, likelihood and posterior of one unknown, or the posteriors of a vector's components."""
+    """Prior, likelihood and posterior, or the posteriors of a vector's components."""
     words, first = lesson.words, case.scalars[0]
     if "[" in first.name:
         caption, series = words("figure.components"), []
@@ -123,7 +135,7 @@ def _stages(lesson: Lesson, case: Case) -> Iterator[tuple[int, Case]]:
     if not observed.sample:
         lines[-1] = re.sub(r"\s*~", "[i] ~", lines[-1], count=1)
         data[observed.name] = [*data[observed.name]] * 2 ** (_STAGES - 1)
-    columns = case.model.data if observed.sample else [observed.name]
+    columns = notation.columns(case.model) if observed.sample else [observed.name]
     size = len(case.model.data[observed.name]) if observed.sample else 2 ** (_STAGES - 1)
     counts = sorted({math.ceil(size ** (step / (_STAGES - 1)) - 1e-9) for step in range(_STAGES)})
     whole = {**data, **(case.model.data if observed.sample else {})}
@@ -151,7 +163,7 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
         Row(rf"\Pr({unknown} < {low}{given})", rf"\approx {tail:f}"),
         Row(rf"\Pr({unknown} > {high}{given})", rf"\approx {tail:f}"),
     ]
-    curves = case.checked.curves(first.name)
+    curves = case.checked.curves(first.name, _around(case))
     inside = [ends[0] + (ends[1] - ends[0]) * step / 80 for step in range(81)]
     percent = f"{(100 * level).normalize():f}"
     caption = words("figure.interval", unknown=Math(unknown), percent=percent)
@@ -160,9 +172,12 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
         Series("", curves.x, curves.posterior),
     )
     whole = Math(rf"\Pr({low} \le {unknown} \le {high}{given}) \approx {level:f}", result=True)
+    laws = [Math(latex(law), result=True) for law in case.laws if case.model.observed]
+    recalled = words("interval.recall", posterior=words.listed(laws)) if laws else ()
     blocks = (
         case.context,
-        Paragraph(words("interval.lead", percent=percent, prior=case.label)),
+        Paragraph(words.sentences(recalled, words("interval.lead", percent=percent))),
+        case.settled,
         notation.aligned(rows, words),
         Paragraph(words("interval.reading", whole=whole, figure=Reference("interval"))),
     )
@@ -171,7 +186,7 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
 
 
 def _end(end: float, density: float, tail: Decimal) -> str:
-    """An interval's end, to enough places that rounding it leaves the tail's printed digits true."""
+    """An interval's end, to enough places to keep the tail's printed digits true."""
     slack = float(Decimal(1).scaleb(int(tail.as_tuple().exponent))) / 2.5
     places = math.ceil(-math.log10(slack / density)) if density else 6
     digits = places + math.floor(math.log10(abs(end))) + 1 if end else 1

@@ -9,10 +9,12 @@ from ....derive import parse_number
 from ....derive.derivation import Derivation
 from ....derive.printing import latex, unworked
 from ....verify.derivation.records import Result
+from ..measure import width
 from . import notation
 from .case import Case, Data
 
 Values = dict[Any, Any]
+_WIDEST = 13
 
 
 def given_values(theory: Derivation, data: Data) -> Values:
@@ -61,4 +63,5 @@ def inserted(general: Result | None, values: Mapping[Any, Any]) -> str:
         return ""
     if not all(condition.xreplace(values) is S.true for condition in general.conditions):
         return ""
-    return f"= {latex(unworked(general.exact, values))}"
+    shown = latex(unworked(general.exact, values))
+    return f"= {shown}" if width(shown) <= _WIDEST else ""

@@ -35,7 +35,7 @@ class Lesson:
     def derive(
         self, lines: Sequence[str], data: Data, topics: Iterable[Topic]
     ) -> CheckedDerivation:
-        """Steps are left unchecked here, since each is checked in the form in which it is printed."""
+        """Steps are left unchecked here, since each is checked as it is printed."""
         spec, topics = self.spec, set(topics)
         rival = spec.priors[1:2] if Topic.BAYES_FACTOR in topics else ()
         return derive(

@@ -5,8 +5,9 @@ The wrong formula is marked `expect-false`, so the handout fails if it turns out
 
 from collections.abc import Iterator
 
-from sympy import Function
+from sympy import Function, Integral, Symbol, Tuple, gamma
 
+from ....derive.notation import Label
 from ....derive.printing import latex
 from ....verify.derivation.records import Result
 from ..document import Context, Display, Marker, Math, Paragraph, Passage, Statement, Text
@@ -26,13 +27,17 @@ def mistakes_section(lesson: Lesson) -> Iterator[Passage]:
     yield from filter(None, found)
 
 
-def _box(lesson: Lesson, key: str, context: Context, wrong: str, **values: Math | Text) -> Passage:
+def _box(
+    lesson: Lesson, key: str, wrong: str, contexts: tuple[Context, Context], **values: Math | Text
+) -> Passage:
+    """The wrong formula is judged in the first context, and the counterexample in the second."""
     words = lesson.words
     blocks = (
-        context,
+        contexts[0],
         Paragraph(words(f"mistake.{key}-lure", **values)),
         Marker("expect-false"),
         Display(wrong + words.plain("join.display"), result=True),
+        contexts[1],
         Paragraph(words(f"mistake.{key}-truth", **values)),
     )
     title = words(f"mistake.{key}", **values)
@@ -52,21 +57,24 @@ def _differ(case: Case, first: Result | None, second: Result | None) -> tuple[Ma
     return left, right
 
 
-def _setting(lesson: Lesson, case: Case) -> Text:
+def _prior(case: Case) -> Math:
     row = notation.declaration(case.model, case.model.priors[0])
-    return lesson.words("mistake.setting", prior=Math(f"{row.left} {row.right}"))
+    return Math(f"{row.left} {row.right}")
 
 
 def _map_as_mle(lesson: Lesson, case: Case) -> Passage | None:
-    first, model = case.scalars[0], case.model
-    peak = case.result("map", first.name)
-    values = _differ(case, peak, case.result("mle", first.name))
-    if peak is None or values is None or len(case.scalars) > 1:
+    first = case.scalars[0]
+    peak, mle = case.result("map", first.name), case.result("mle", first.name)
+    values = _differ(case, peak, mle)
+    if peak is None or mle is None or values is None or len(case.scalars) > 1:
         return None
-    likelihood = notation.label("density", notation.observed(model), [first.variable])
-    wrong = rf"{latex(peak.subject)} = \operatorname*{{arg\,max}}_{{{latex(first.variable)}}} {likelihood}"
-    setting = _setting(lesson, case)
-    return _box(lesson, "map", case.context, wrong, setting=setting, map=values[0], mle=values[1])
+    search = next(proof.steps[0].left for proof in case.proofs if proof.subject == mle.subject)
+    likelihood = Label(
+        Symbol("density"), Tuple(*notation.observed(case.model)), Tuple(first.variable)
+    )
+    wrong = f"{latex(peak.subject)} = {latex(search.func(likelihood, *search.args[1:]))}"
+    contexts = (case.context, case.context)
+    return _box(lesson, "map", wrong, contexts, prior=_prior(case), map=values[0], mle=values[1])
 
 
 def _mode_as_mean(lesson: Lesson, case: Case) -> Passage | None:
@@ -75,10 +83,8 @@ def _mode_as_mean(lesson: Lesson, case: Case) -> Passage | None:
     if values is None:
         return None
     wrong = f"{latex(first.mean.subject)} = {latex(first.mode.subject)}"
-    setting = _setting(lesson, case)
-    return _box(
-        lesson, "mode", case.context, wrong, setting=setting, mean=values[0], mode=values[1]
-    )
+    contexts = (case.settled, case.context)
+    return _box(lesson, "mode", wrong, contexts, prior=_prior(case), mean=values[0], mode=values[1])
 
 
 def _constant_as_density(lesson: Lesson, case: Case) -> Passage | None:
@@ -92,17 +98,17 @@ def _constant_as_density(lesson: Lesson, case: Case) -> Passage | None:
     namesake = isinstance(prior.normaliser, Function)
     wrong = prior.normaliser if namesake else prior.kernel
     name, (low, high) = notation.density_name(case.model, line), prior.support
-    area = rf"\int_{{{latex(low)}}}^{{{latex(high)}}} {latex(wrong)} \,\mathrm{{d}}{latex(prior.variable)}"
+    area = latex(Integral(wrong, (prior.variable, low, high)))
     total = prior.normaliser * (high - low) if namesake else prior.normaliser
     if total.is_infinite:
         return None
-    exact = total.doit() if all(abs(p) < 30 for p in prior.parameters) else None
+    exact = total.doit().rewrite(gamma) if all(abs(p) < 30 for p in prior.parameters) else None
     result = Result("area", total, exact, total.evalf(30)._to_mpmath(100))
     return _box(
         lesson,
         "function" if namesake else "kernel",
-        Context(tuple(notation.declarations(case.model))[:1]),
         f"{name} = {latex(wrong)}",
+        (Context((latex(line),)),) * 2,
         family=(prior.family.name,),
         prior=Math(latex(line)),
         area=Math(f"{area} {notation.valued(result, 3)}", True),

@@ -6,14 +6,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from sympy import Expr, Indexed, MatrixSymbol, Rational, Symbol, Tuple
+from sympy import Eq, Expr, Indexed, MatrixSymbol, Rational, Symbol, Tuple
 
-from ....derive.derivation import Derivation, Line, Model, Proof, Step
+from ....derive.derivation import Derivation, Law, Line, Model, Proof, Step
 from ....derive.notation import Label
 from ....derive.printing import latex
 from ....derive.vocabulary import Rule
 from ....verify.derivation.records import Result
-from ..document import Aligned, Math, Row, Text
+from ..document import Aligned, Marker, Math, Row, Text
 from ..measure import width
 from ..wording import Wording
 
@@ -53,7 +53,7 @@ def parents(model: Model, line: Line) -> list[Any]:
     return [variable for variable in earlier if variable.free_symbols & used]
 
 
-def is_named(line: Line) -> bool:
+def is_named(line: Line | Law) -> bool:
     return line.distribution.family is not None and not line.distribution.truncated
 
 
@@ -102,6 +102,10 @@ def declarations(model: Model) -> Iterator[str]:
         yield f"{row.left} {row.right}"
         if not is_named(line) and support(line):
             yield support(line)
+        if (variable := line.distribution.variable).is_Matrix:
+            rows, across = map(latex, variable.shape)
+            size = rows if across == "1" else rf"{rows} \times {across}"
+            yield rf"{latex(variable)} \in \mathbb{{R}}^{{{size}}}"
 
 
 def assumed(derivation: Derivation, *expressions: Any, conditions: Sequence[Any] = ()) -> list[str]:
@@ -123,14 +127,43 @@ def number(value: int | Fraction) -> str:
     return _terminating(exact, 15) or latex(exact)
 
 
+def columns(model: Model) -> dict[str, tuple[int | Fraction, ...]]:
+    """The observations and covariates. Other given values are already in the model's lines."""
+    if model.observed is None:
+        return {}
+    density = model.observed.distribution.density
+    names = {model.observed.name, *(str(cell.base) for cell in density.atoms(Indexed))}
+    names |= {matrix.name for matrix in density.atoms(MatrixSymbol)}
+    return {name: values for name, values in model.data.items() if name in names}
+
+
 def data_values(model: Model) -> dict[str, str]:
     """Each column's name and its values, unless they are too many to print."""
+    given = columns(model)
+    if model.observed is None or any(len(values) > LONGEST_LIST for values in given.values()):
+        return {}
+    observed = model.observed
+    variable: Any = observed.distribution.variable
+    across = {
+        matrix.name: matrix.cols for matrix in observed.distribution.density.atoms(MatrixSymbol)
+    }
     shown = {}
-    for name, values in model.data.items():
-        single = len(values) == 1 and not (model.observed and model.observed.sample)
-        listed = ", ".join(map(number, values[: LONGEST_LIST + 1]))
-        shown[latex(Symbol(name))] = listed if single else f"({listed})"
-    return shown if all(len(values) <= LONGEST_LIST for values in model.data.values()) else {}
+    for name, values in given.items():
+        entries = [number(value) for value in values]
+        if name == observed.name and observed.sample and variable.is_Matrix:
+            for place, row in enumerate(_rows(entries, variable.rows), 1):
+                shown[latex(Symbol(f"{name}[{place}]"))] = f"({', '.join(row)})"
+        elif across.get(name, 1) > 1:
+            rows = r" \\ ".join(" & ".join(row) for row in _rows(entries, across[name]))
+            shown[latex(Symbol(name))] = rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+        else:
+            single = len(entries) == 1 and not observed.sample
+            shown[latex(Symbol(name))] = entries[0] if single else f"({', '.join(entries)})"
+    return shown
+
+
+def _rows(entries: list[str], length: int) -> list[list[str]]:
+    return [entries[start : start + length] for start in range(0, len(entries), length)]
 
 
 def _terminating(exact: Any, digits: int) -> str | None:
@@ -160,13 +193,17 @@ def valued(result: Result, digits: int) -> str:
 
 
 def conditions_text(conditions: Iterable[Any], words: Wording) -> Text:
-    return words.listed([Math(latex(condition)) for condition in conditions])
+    """An equation among them is marked, or the checker would take it for an identity."""
+    return words.listed(
+        [(*[Marker("ignore")] * isinstance(c, Eq), Math(latex(c))) for c in conditions]
+    )
 
 
 def aligned(rows: Sequence[Row], words: Wording, result: bool = True) -> Aligned:
-    """Rows that end a sentence."""
-    last = replace(rows[-1], right=rows[-1].right + words.plain("join.display"))
-    return Aligned((*rows[:-1], last), result)
+    """Rows that end a sentence, with a comma wherever a new formula follows."""
+    marks = [words.plain("join.between") * bool(row.left) for row in rows[1:]]
+    marked = zip(rows, [*marks, words.plain("join.display")], strict=True)
+    return Aligned(tuple(replace(row, right=row.right + mark) for row, mark in marked), result)
 
 
 def free_names(model: Model) -> list[Any]:

@@ -4,12 +4,12 @@ A theorem's statement is checked against the model itself, and its proof link by
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Tuple
 
-from ....derive.derivation import Definition, Law, Proof
+from ....derive.derivation import Definition, Law, Proof, Step
 from ....derive.printing import latex
 from ....derive.vocabulary import Rule, Topic
 from ....verify.derivation.records import CheckedSection, Result
@@ -63,6 +63,8 @@ def _why_not(lesson: Lesson, topic: Topic, section: CheckedSection | None) -> st
     if topic in needs and not needs[topic][0]:
         raise spec.source.error(f"{topic.value!r} needs {needs[topic][1]}", "sections", topic.value)
     absent = next((r.absent for r in section.results if r.absent), None) if section else None
+    if lesson.theory.derivation.model.observed is None:
+        return "the model has no observed line"
     return absent.wording if absent else "this model has no closed form for it"
 
 
@@ -75,17 +77,19 @@ def _theorems(section: CheckedSection) -> Iterator[_Theorem]:
         yield _Theorem(section.proofs, tuple(shown))
         return
     results = {result.subject: result for result in section.results}
-    laws = {law.subject.args[1:]: law for law in section.laws}
+    laws = {latex(law.subject): law for law in section.laws}
     done: dict[Any, _Theorem] = {}
     pending: list[Proof] = []
     for proof in section.proofs:
         subject: Any = proof.subject
         if subject in results and subject in done:
             continue
-        law = laws.get(subject.args[1:]) if notation.kind_of(subject) == "density" else None
+        is_density = notation.kind_of(subject) == "density"
+        law = laws.get(notation.label("given", *subject.args[1:])) if is_density else None
         pending = [*(done[subject].proofs if subject in done else pending), proof]
         if subject in results or law or (proof is section.proofs[-1] and not done):
-            done[subject] = _Theorem(tuple(pending), (proof,), results.get(subject), law)
+            pending[-1] = _completed(proof, results.get(subject))
+            done[subject] = _Theorem(tuple(pending), (pending[-1],), results.get(subject), law)
             pending = []
     theorems = list(done.values())
     alike = len(theorems) > _MOST_ALIKE
@@ -94,6 +98,15 @@ def _theorems(section: CheckedSection) -> Iterator[_Theorem]:
         same = [t for t in theorems if notation.kind_of(t.claims[0].subject) == kind]
         if not alike or theorem is same[0]:
             yield theorem
+
+
+def _completed(proof: Proof, result: Result | None) -> Proof:
+    """A proof that ends in shorthand gets a last step, which spells the result out."""
+    end = proof.steps[-1].right
+    if result is None or result.exact is None or latex(result.exact) == latex(end):
+        return proof
+    last = Step(end, result.exact, Rule.INSERT, conditions=result.conditions)
+    return replace(proof, steps=(*proof.steps, last))
 
 
 class _Writer:
@@ -153,17 +166,17 @@ class _Writer:
     def _statement(self) -> Iterator[Node]:
         words, theorem = self.words, self.theorem
         conditions = list(dict.fromkeys(c for proof in theorem.claims for c in proof.conditions))
+        conditions = list(theorem.result.conditions) if theorem.result else conditions
         ends = [proof.steps[-1].right for proof in theorem.claims]
         rows = [
             Row(_head(proof), f"{proof.steps[-1].relation} {latex(end)}")
             for proof, end in zip(theorem.claims, ends, strict=True)
         ]
-        if self.topic is Topic.POSTERIOR and theorem.law and theorem.law.distribution.family:
+        if self.topic is Topic.POSTERIOR and theorem.law and notation.is_named(theorem.law):
             rows = [Row(latex(theorem.law.subject), rf"\sim {latex(theorem.law.distribution)}")]
             ends += theorem.law.distribution.parameters
         firsts = [p.steps[0].left for p in theorem.claims if _head(p) != latex(p.subject or 0)]
-        sides = [s for p in theorem.proofs for step in p.steps for s in (step.left, step.right)]
-        fresh = self._definitions(*ends, *firsts, *conditions, *sides * self._needs_proof())
+        fresh = self._definitions(*ends, *firsts, *conditions)
         yield self._context(theorem.claims, conditions, *ends)
         said = words(
             f"claim.{self.key if words.has(f'claim.{self.key}') else 'any'}", **self._fillers()
@@ -173,13 +186,13 @@ class _Writer:
             said = words.sentences(supposed, said)
         yield Paragraph(said)
         yield notation.aligned(rows, words)
-        if fresh:
-            data = [line.distribution.variable for line in self.derivation.model.lines]
-            yield Context(
-                tuple(notation.assumed(self.derivation, *data, *(d.symbol for d in fresh)))
-            )
-            named = [Math(latex(definition), result=True) for definition in fresh]
-            yield Paragraph(words("claim.where", definitions=words.listed(named)))
+        yield from self._introduce(fresh, "claim.where")
+
+    def _introduce(self, definitions: Sequence[Definition], key: str) -> Iterator[Node]:
+        if definitions:
+            yield Context(tuple(f"{latex(d.symbol)} := {latex(d.expression)}" for d in definitions))
+            named = [Math(latex(definition)) for definition in definitions]
+            yield Paragraph(self.words(key, definitions=self.words.listed(named)))
 
     def _definitions(self, *expressions: Any) -> list[Definition]:
         """The names in these expressions that the reader has not met yet."""
@@ -193,6 +206,8 @@ class _Writer:
 
     def _proof(self) -> Iterator[Node]:
         words, proofs = self.words, self.theorem.proofs
+        sides = (side for p in proofs for step in p.steps for side in (step.left, step.right))
+        yield from self._introduce(self._definitions(*sides), "connect.write")
         for place, proof in enumerate(proofs):
             first = proof.steps[0]
             meaning = notation.meanings([proof], every=True) if _is_named(proof) else ()
@@ -222,7 +237,7 @@ class _Writer:
         ]
         return next(key for option in options if self.words.has(key := f"connect.{option}"))
 
-    def _reason(self, step: Any) -> Text:
+    def _reason(self, step: Step) -> Text:
         rule = self.words.term(step.rule)
         if not step.where:
             return (rule,)
@@ -236,6 +251,7 @@ class _Writer:
         if not outcomes:
             return
         if not self.lesson.is_new(outcomes):
+            yield Paragraph(words("cases.again"))
             return
         rows = []
         for case in result.cases:
