@@ -10,6 +10,7 @@ from mpmath import mp, mpf
 
 from ..derive.errors import InputError
 from .checking import formula_document, with_assumptions
+from .context.facts import Condition
 from .context.scope import Context, Scope
 from .evaluation.failures import Budget, OverBudget, Unsupported
 from .evaluation.instances import Instance, Key, exact
@@ -94,6 +95,13 @@ def sample_points(
         },
         key=repr,
     )
+    sides = [
+        fact.relation
+        for e in assumed
+        for fact in trial.scope.facts.of(e)
+        if isinstance(fact, Condition)
+    ]
+    bounds = [relation for relation in sides if not any(s.children for s in relation.free)]
     surveyor, seeds, points = Surveyor(trial), count(), []
 
     def point(instance: Instance) -> dict[Key, tuple[Node, Any]]:
@@ -107,15 +115,14 @@ def sample_points(
         for instance in instances[:2] if edges else ():
             for key, (symbol, _) in point(instance).items():
                 domain = trial.scope.domain(symbol)
-                step = 0 if domain.integer else _NEAR
-                ends = [
-                    end + way * step
-                    for end, way in ((domain.lower, 1), (domain.upper, -1))
-                    if end is not None
-                ]
+                steps = (0,) if domain.integer else (_NEAR, 0)
+                sides = ((domain.lower, 1), (domain.upper, -1))
+                ends = [end + way * step for end, way in sides if end is not None for step in steps]
+                ends = [end for end in ends if end or "positive" not in trial.scope.traits(symbol)]
+                ends += [Fraction(-1000)] * (domain.lower is None and domain.signed)
                 ends += [Fraction(1000)] * (domain.upper is None and not domain.choices)
                 moved = (replace(instance, solved=((key, exact(end)),)) for end in ends)
-                instances += [i for i in moved if trial.admits({}, i, surveyor.conditions())]
+                instances += [i for i in moved if trial.admits({}, i, bounds)]
         for instance in instances:
             values = point(instance)
             points.append(

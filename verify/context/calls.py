@@ -4,6 +4,7 @@ from ...derive.families import find
 from ..formulas import notation as n
 from ..formulas.tree import Node, rebuild, walk
 from . import cues
+from .facts import families
 from .outline import Section
 
 _FUNCTION_LETTERS = {
@@ -18,6 +19,8 @@ class Usage:
     def __init__(self, section: Section) -> None:
         self.functions: set[str] = set()
         self.values: set[str] = set()
+        self._resolved: dict[tuple[Node, frozenset[str]], Node] = {}
+        self._discrete = cues.said("discrete", section.prose)
         for entry in section.entries:
             signs = entry.statement.signs
             for i, node in enumerate(entry.nodes):
@@ -34,12 +37,19 @@ class Usage:
             if part.op == "call" and (len(part.args[1].args) > 1 or part.args[2].args):
                 self.functions.add(part.name)
 
-    def resolve(self, node: Node, local: set[str]) -> Node:
+    def resolve(self, node: Node, local: frozenset[str]) -> Node:
         """The tree without brackets and with calls settled. `local` names this statement's values."""
         if node.op == "paren":
             return self.resolve(node.args[0], local)
-        if not node.ops & {"paren", "either"}:
+        if not node.ops & {"paren", "either", "call"}:
             return node
+        if (node, local) not in self._resolved:
+            self._resolved[node, local] = self._resolve(node, local)
+        return self._resolved[node, local]
+
+    def _resolve(self, node: Node, local: frozenset[str]) -> Node:
+        if node.op == "call" and (family := self._family(node)):
+            node = Node("call", Node("sym", family), *node.args[1:])
         if _is_open(node):
             called, multiplied = (self.resolve(tree, local) for tree in node.args[1:3])
             readings = [called if call else multiplied for call in self._readings(node, local)]
@@ -51,7 +61,13 @@ class Usage:
             return Node("mul", *(factor for part in parts for factor in part))
         return node
 
-    def _readings(self, node: Node, local: set[str]) -> list[bool]:
+    def _family(self, node: Node) -> str:
+        """The discrete one of two families with one name, where the prose says so."""
+        named = families(node)
+        discrete = [family.name for family in named if family.discrete]
+        return discrete[0] if self._discrete and 0 < len(discrete) < len(named) else ""
+
+    def _readings(self, node: Node, local: frozenset[str]) -> list[bool]:
         head, argument = node.args[3].args[0], _only_argument(node)
         name = head.name
         worded = len(name) > 1 and name[0] != "\\" and name[1].isalpha()
@@ -102,7 +118,7 @@ def settle(section: Section) -> Usage:
     """Replace each side's tree by its settled one."""
     usage = Usage(section)
     for entry in section.entries:
-        local = set().union(*map(bare_names, entry.nodes))
+        local = frozenset[str]().union(*map(bare_names, entry.nodes))
         for side in entry.statement.sides:
             if side.node is not None:
                 side.node = usage.resolve(side.node, local)

@@ -91,8 +91,8 @@ CUES = _table(
     r"random sample)|(?<!不)[独獨]立|不相[关關]",
     dependent=r"\b(?:dependent|correlated|not (?:necessarily )?independent)\b|不[独獨]立|(?<!不)相[关關]",
     disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive)\b|互斥|不相容|[划劃]分",
-    density=r"\b(?:density|densities|pdf|pmf|mass function)\b|密度",
-    discrete=r"\bdiscrete\b|[离離]散",
+    density=r"\b(?:density|densities|pdf|pmf|mass functions?|distributions?)\b|密度",
+    discrete=r"\bdiscrete uniform|[离離]散型?均[匀勻]",
     flat=r"\b(?:flat|uniform|constant|non-?informative) prior|prior is (?:flat|uniform|constant)|"
     r"均[匀勻]先[验驗]|[无無](?:信息|資訊)先[验驗]",
     defined=r"def|\\triangle|\\Delta",

@@ -168,6 +168,8 @@ def families(node: Node, declared: bool = False) -> tuple[Family, ...]:
     name = plain(node.name).lstrip("\\")
     if node.op not in ("call", "sym") or (node.op == "sym" and not node.children):
         return ()
+    if "'" in name or "^" in name:
+        return ()
     styled = node.name.startswith(r"\mathcal") and name in "NUWGB"
     short = (len(name) == 1 and name not in "NUt" and not styled) or node.name.startswith(
         ("\\Gamma", "\\mu", "\\gamma", "\\beta")
@@ -183,13 +185,14 @@ def distribution(node: Node) -> Node | None:
         node = Node("sym", "chi2", *node.args[0].children)
     if node.op == "mul" and len(node.args) == 2 and node.args[0].op == "sym":
         node = Node("call", node.args[0], Node("list", node.args[1]), Node("list"))
+    if node.op == "fn" and node.name in ("ln", "log") and (inner := distribution(node.args[1])):
+        normal = families(inner, declared=True)[0].name == "Normal"
+        return Node("call", Node("sym", "LogNormal"), *inner.args[1:]) if normal else None
     if node.op == "fn" and node.name in ("exp", "Gamma"):
         node = Node("call", Node("sym", node.name), Node("list", *node.children), Node("list"))
     if not families(node, declared=True):
         return None
-    name = families(node, declared=True)[0].name if len(plain(node.name)) == 1 else node.name
-    name = node.name if len(families(node, declared=True)) > 1 else name.lstrip("\\") or name
-    head = Node("sym", node.name if families(node) else name)
+    head = Node("sym", node.name if families(node) else families(node, declared=True)[0].name)
     if node.op == "sym":
         return Node("call", head, Node("list", *node.children), Node("list"))
     return Node("call", head, *node.args[1:])

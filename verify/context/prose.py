@@ -60,6 +60,8 @@ def _described_after(passage: Passage) -> tuple[str, tuple[Node, ...]]:
     if not copula:
         return "", ()
     words = passage.right[copula.end() :]
+    if "," in copula[0] and (passage.lone is None or re.match(r"[^,.]* (is|are)\b", words)):
+        return "", ()
     sizes = _dimensions(passage.next) if not cues.PHRASE_START.search(words) else ()
     if sizes and passage.next is not None:
         words += passage.next.right
@@ -143,7 +145,7 @@ class ProseReader:
     def _law(self, passage: Passage, node: Node) -> None:
         """ "x_1, ..., x_n are i.i.d. Exp(rate)", with the distribution as a formula of its own."""
         other = passage.next.lone if passage.next else None
-        law = distribution(other) if other is not None and other.op != "sym" else None
+        law = distribution(other) if other is not None and "call" in other.ops else None
         if law is None or not families(law) or not cues.said("distributed", passage.right):
             return
         given = node.args[1].children if node.op == "given" else ()

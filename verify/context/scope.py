@@ -221,9 +221,9 @@ class Scope:
     def _declared_size(self, symbol: Node) -> tuple[Node, ...]:
         roles = self.traits(symbol)
         declared = roles.get("matrix") or roles.get("vector") or roles.get("sample", ())[1:]
-        if not declared and not symbol.children and (length := self.habits.length(symbol.name)):
-            return (length,)
-        return declared
+        arity = len(symbol.children)
+        length = self.habits.length(symbol.name, arity + 1, arity)
+        return (length,) if length and not declared else declared
 
     def _size(self, symbol: Node) -> tuple[Node, Node]:
         return self.sizes.of(symbol, self.habits.dimension or sym("n"))
@@ -232,6 +232,15 @@ class Scope:
         """The size of the sample `name_1, ..., name_n`."""
         listing = self.listing(name)
         return num(len(listing.children)) if listing else self.habits.length(name) or sym("n")
+
+    def blocks(self, size: Node) -> Node | None:
+        """A vector or matrix with `size` rows that is defined in blocks, which then fix that size."""
+        for symbol in self.reach if size.name in self.dimensions else ():
+            known = [f for f in self.definitions(("sym", symbol.name)) if f.target is symbol]
+            if known and known[0].value.op == "matrix" and "each" not in known[0].value.ops:
+                if self.is_array(symbol) and self.size(symbol)[0] is size:
+                    return symbol
+        return None
 
     def listing(self, name: str) -> Node | None:
         """The numbers of `x = (2, 0, 5)`."""
@@ -245,7 +254,12 @@ class Scope:
             if right.name == symbol.name and right.children:
                 sign, left, right = _FLIPPED.get(sign, sign), right, left
             general = left.op == "sym" and left.name == symbol.name and slot(left)[1:] == ("*",)
-            if general and sign in n.ORDERS and right.free and not any(s.children for s in right.free if "*" in slot(s)):
+            if (
+                general
+                and sign in n.ORDERS
+                and right.free
+                and not any(s.children for s in right.free if "*" in slot(s))
+            ):
                 found.append(("upper" if sign in ("<", r"\le") else "lower", right))
         return found[:2]
 
@@ -320,6 +334,12 @@ class Scope:
         parts = [a.args[2] if a.op == "rel" else a for a in head.args[1].children]
         parts = [part.args[0] if part.op == "pow" else part for part in parts]
         return [part for part in parts if part.op == "sym"]
+
+    @cached_property
+    def averages(self) -> bool:
+        """Whether the statement takes moments, whose cost doubles with each member of a sample."""
+        calls = (part for node in self.entry.nodes for part in walk(node) if part.op == "call")
+        return r"\sim" in self.entry.signs or any(part.name in n.MOMENTS for part in calls)
 
     @cached_property
     def fixed(self) -> set[str]:

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 
 from ..formulas import notation as n
-from ..formulas.tree import MINUS_ONE, ONE, TWO, Node, sym, walk
+from ..formulas.tree import MINUS_ONE, ONE, TWO, Node, num, sym, walk
 from .facts import families, plain
 
 Slot = tuple[object, ...]
-_LOOP_NAMES = n.INDEX_NAMES | {r"\iota"}
 FILLED = ("I", "0", "1")
 """Names of matrices whose entries are fixed."""
 
@@ -37,7 +36,7 @@ def slot(symbol: Node) -> Slot:
     """One key for `x_i` and `x_j`, but separate ones for `\\mu_0` and `\\mu_n`."""
     return (
         symbol.name,
-        *("*" if index.names & _LOOP_NAMES else index for index in symbol.children),
+        *("*" if index.names & n.INDEX_NAMES else index for index in symbol.children),
     )
 
 
@@ -54,6 +53,7 @@ class Kinds:
         self.of = dict(declared)
         for node in (node for chain in chains for node in chain):
             self._seed(node)
+        self._members(chains)
         chains = [chain for chain in chains if any(self._may_matter(node) for node in chain)]
         for _ in range(4):
             known = len(self.of)
@@ -61,6 +61,17 @@ class Kinds:
                 self._alike(chain)
             if len(self.of) == known:
                 break
+
+    def _members(self, chains: list[list[Node]]) -> None:
+        """The entries of a vector, and their mean, are numbers. A value is shaped as its variable."""
+        for part in (part for chain in chains for node in chain for part in walk(node)):
+            if part.op == "sym" and slot(part)[1:] in ((), ("*",)):
+                whole = part.name[5:-1] if part.name.startswith(r"\bar{") else part.name
+                if (whole,) != slot(part) and self.of.get((whole,)) is Kind.COLUMN:
+                    self.of.setdefault(slot(part), Kind.SCALAR)
+            elif part.op == "call" and (pair := _variable_and_value(part)):
+                if kind := self.of.get(slot(pair[0])):
+                    self.of.setdefault(slot(pair[1]), kind)
 
     def _may_matter(self, node: Node) -> bool:
         return (
@@ -143,6 +154,8 @@ class Kinds:
         if op == "mul":
             return self._product(node)
         kinds = [self.kind(child) for child in node.children[: 1 if op == "either" else None]]
+        if op == "transpose" and node.args[0].op in ("list", "interval", "each"):
+            return Kind.COLUMN
         if op == "transpose":
             return _TRANSPOSED.get(kinds[0], kinds[0])
         if op == "pow" or op in _THROUGH:
@@ -188,6 +201,18 @@ class Kinds:
             elif kind is not Kind.SCALAR:
                 result = _PRODUCTS.get((result, kind), Kind.MATRIX)
         return result
+
+
+def _variable_and_value(call: Node) -> tuple[Node, Node] | None:
+    """`X` and `x` in `f_X(x)`."""
+    named, values = call.args[0].children, call.args[1].children
+    if (
+        call.name in "fpFM"
+        and len(named) == len(values) == 1
+        and named[0].op == values[0].op == "sym"
+    ):
+        return named[0], values[0]
+    return None
 
 
 def _scalars(node: Node) -> list[Node]:
@@ -242,11 +267,6 @@ class Sizes:
             self._join(*size)
         return size
 
-    def normal(self, vectors: Iterable[Node], covariance: Node) -> None:
-        vector, matrix = self.alike(vectors), self.square(covariance)
-        if vector and matrix:
-            self._join(vector[0], matrix[0])
-
     def _symbol(self, node: Node) -> Size | None:
         kind = self._kinds.kind(node)
         if kind is Kind.SCALAR:
@@ -275,6 +295,9 @@ class Sizes:
             return size if op == "pow" else None
         if op == "call":
             return self._call(node)
+        if op == "matrix" and not any(self._size(c) for row in node.children for c in row.children):
+            if not node.ops & {"each", "dots"}:
+                return num(len(node.args)), num(len(node.args[0].args))
         sizes = [self._size(child) for child in node.children[: 1 if op == "either" else None]]
         if op == "transpose":
             return sizes[0] and sizes[0][::-1]
@@ -288,9 +311,15 @@ class Sizes:
             return sizes[0]
         if moment in ("Var", "Cov") and (first := sizes[0]) and (last := sizes[len(arguments) - 1]):
             return first[0], last[0]
-        if families(node) and len(given or arguments) == 2:
-            *vectors, covariance = *arguments, *given
-            self.normal(vectors, covariance)
+        if pair := _variable_and_value(node):
+            self.alike(pair)
+        if families(node) and len(sizes) > 1:
+            vectors = [size for size in sizes if size and self._find(size[1]) is ONE]
+            matrices = [size for size in sizes if size and size not in vectors]
+            for size in vectors + matrices[:1] if vectors else ():
+                self._join(size[0], vectors[0][0])
+            for size in matrices[:1] if vectors else ():
+                self._join(*size)
         return None
 
     def _product(self, node: Node) -> Size | None:

@@ -150,12 +150,12 @@ def outside_averages(node: Node) -> set[str]:
 
 def events(nodes: list[Node]) -> set[str]:
     """The names that are complemented, joined or intersected inside a probability."""
-    found = set()
-    for part in (part for node in nodes for part in walk(node)):
-        if part.op == "call" and part.name in n.PROBABILITIES:
-            for inner in (*part.args[1].children, *part.args[2].children):
-                found |= _event_names(inner, False)
-    return found
+    calls = [
+        p for node in nodes for p in walk(node) if p.op == "call" and p.name in n.PROBABILITIES
+    ]
+    inner = [part for call in calls for part in (*call.args[1].children, *call.args[2].children)]
+    found = set().union(*(_event_names(part, False) for part in inner))
+    return found and found | {part.name for part in inner if part.op == "sym"}
 
 
 def complement_of(node: Node) -> Node | None:

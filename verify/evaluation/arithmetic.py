@@ -3,13 +3,14 @@
 from mpmath import libmp, mp, mpf
 
 from ..context import cues
+from ..context.shapes import is_capital
 from ..context.usage import complement_of
 from ..formulas import notation as n
 from ..formulas.tree import DOTS, Node
 from . import functions
 from .failures import Undefined, Unsupported
 from .instances import Key, exact
-from .matrices import Matrix, Value, as_matrix, column, from_blocks, number, transpose
+from .matrices import Identity, Matrix, Value, as_matrix, column, from_blocks, number, transpose
 from .world import Rule, World
 
 MAX_TERMS = 20_000
@@ -159,6 +160,8 @@ def _fn(world: World, node: Node) -> Value:
         "binomial",
     ):
         raise Unsupported(f"{name} with several arguments")
+    if name in ("max", "min") and len(arguments) == 1 and not isinstance(arguments[0], Matrix):
+        raise Unsupported("a maximum whose variable is not named")
     try:
         return function(*arguments)
     except TypeError:
@@ -172,6 +175,23 @@ def _binom(world: World, node: Node) -> Value:
         return functions.binomial(world.value(top), lower)
     ways = mp.fprod(functions.gamma(count + 1) for count in lower.entries)
     return functions.gamma(world.value(top) + 1) / ways
+
+
+def _abs(world: World, node: Node) -> Value:
+    """Bars around capitals may be a determinant, even where the capitals were read as numbers."""
+    value = world.value(node.args[0])
+    if type(value) is mpf and value < 0 and all(map(is_capital, node.names or "x")):
+        if world.chance is None and world.choose("whether bars are a determinant", "", ""):
+            return value
+    return functions.absolute(value)
+
+
+def _parameters(world: World, node: Node) -> Value:
+    """A distribution's parameters as one vector, each shaped as its counterpart in a second list."""
+    own, other = (members(world, side.children) for side in node.children)
+    shaped = (a + b * 0 for a, b in zip(own, other, strict=True))
+    values = (value.scale if isinstance(value, Identity) else value for value in shaped)
+    return column(entry for value in values for entry in as_matrix(value).entries)
 
 
 def _either(world: World, node: Node) -> Value:
@@ -193,6 +213,12 @@ def _matrix(world: World, node: Node) -> Value:
 def _vector(world: World, node: Node) -> Value:
     nodes = (node,) if node.op == "each" else node.children
     return column(number(value) for value in members(world, nodes))
+
+
+def _transpose(world: World, node: Node) -> Value:
+    """A tuple is a column, with or without a transpose after it."""
+    value = world.value(node.args[0])
+    return value if node.args[0].op in ("list", "interval", "each") else transpose(value)
 
 
 def _cases(world: World, node: Node) -> Value:
@@ -255,9 +281,10 @@ RULES: dict[str, Rule] = {
     "fn": _fn,
     "fact": lambda world, node: functions.gamma(number(world.value(node.args[0])) + 1),
     "binom": _binom,
-    "abs": lambda world, node: functions.absolute(world.value(node.args[0])),
+    "abs": _abs,
+    "parameters": _parameters,
     "norm": lambda world, node: functions.norm(as_matrix(world.value(node.args[0]))),
-    "transpose": lambda world, node: transpose(world.value(node.args[0])),
+    "transpose": _transpose,
     "paren": lambda world, node: world.value(node.args[0]),
     "either": _either,
     "matrix": _matrix,

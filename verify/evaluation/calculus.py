@@ -8,7 +8,7 @@ from .. import numerics
 from ..context.declarations import is_density
 from ..context.facts import families, variable_name
 from ..formulas import notation as n
-from ..formulas.tree import INF, ONE, TWO, Node, items, substitute, sym, walk
+from ..formulas.tree import INF, ONE, TWO, ZERO, Node, items, substitute, sym, walk
 from . import measures
 from .arithmetic import key_of, members, span
 from .chance import network
@@ -168,6 +168,8 @@ def _is_support(region: Node, variable: Node) -> bool:
 
 def _integral(world: World, node: Node) -> Value:
     variable, body, lower, upper = node.args
+    if body is ZERO:
+        return mp.zero
     f = _bind(world, variable, body)
     if world.generic:
         return _in_place_of(world, node, f)

@@ -26,7 +26,7 @@ from .unnamed import COMPONENT, Components, Unnamed, variable_key
 from .world import World
 
 MAX_INTEGRALS = 2
-MAX_VARIABLES = 9
+MAX_VARIABLES = 7
 
 
 class Unbound(Exception):
@@ -118,14 +118,21 @@ class Chance:
                 raise Unbound(symbol, COMPONENT)
             world.touched |= component[1]
             world.trace.marks.add("unnamed")
+            world.trace.unnamed.add(variable_key(key))
             world.trace.leaves.setdefault(outcome_key(name_of(key)), None)
+            if self.measure != "p":
+                world.trace.leaves.setdefault(("()", self.measure), None)
             return Unnamed(world, symbol, key, self.measure, component[0])
         world.trace.facts[factor.fact] = None
         world.trace.marks.add("declared")
         indices = pattern(world, sym(symbol.name, *factor.variable.children), symbol) or {}
         if isinstance(factor.fact, Law):
             return world.given(indices, Node("law", factor.fact))
-        return Written(world, factor, indices)
+        written = Written(world, factor, indices)
+        for parent in network(world).symbols(factor.fact.value):
+            if parent.name != written.point.name and self.covers(parent) and not parent.children:
+                world.value(parent)
+        return written
 
     def run(self, world: World, body: Callable[[], Value]) -> Value:
         try:
@@ -150,7 +157,8 @@ class Chance:
         return self._over(world, source, key, body)
 
     def _over(self, world: World, source: Any, key: Key, body: Callable[[], Value]) -> Value:
-        if len(self.variables) >= MAX_VARIABLES:
+        world.budget.spend(15)
+        if len(self.variables) >= MAX_VARIABLES - 2 * bool(self.order):
             raise Unsupported("an average over too many random variables")
         inner = world.function((outcome_key(key),), lambda: self.run(world, body))
         rule = (
@@ -188,6 +196,7 @@ class Chance:
         smooth: bool = False,
     ) -> Value:
         """The mean of `body`, with the pinned variables held. `smooth` tries Gauss rules first."""
+        world.budget.spend(30)
         pinned = list(pinned)
         keys = tuple(outcome_key(key) for _, key, _ in pinned)
         outer, self.floor = world.chance, world.bit
@@ -201,6 +210,8 @@ class Chance:
         world.chance = self
         try:
             return _ladder(world, once) if smooth and not self.unnamed else once(0)
+        except Unbound:
+            raise Unsupported("distributions that depend on each other in a circle") from None
         finally:
             world.chance = outer
 

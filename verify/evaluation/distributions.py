@@ -192,7 +192,7 @@ def build(world: World, node: Node, entry: Entry | None = None, x: Value = None)
         options = [o for o in options if not o[0].variable.scalar] or options
     if not options:
         raise Unsupported("a distribution with parameters that its family does not take")
-    if any(not f.discrete for f, _ in options) and not cues.said("discrete", world.scope.prose):
+    if any(not f.discrete for f, _ in options):
         options = [option for option in options if not option[0].discrete]
     family = options[0][0]
     names = [way.name for f, way in options if f is family]
@@ -215,7 +215,9 @@ def build(world: World, node: Node, entry: Entry | None = None, x: Value = None)
 
 
 @lru_cache(maxsize=64)
-def _distribution(name: str, parameters: tuple[Value, ...], offset: Value, precision: int) -> Distribution:
+def _distribution(
+    name: str, parameters: tuple[Value, ...], offset: Value, precision: int
+) -> Distribution:
     return Distribution(find(name)[0], parameters, offset)
 
 
@@ -296,7 +298,5 @@ def support_of(
         except Unsupported:
             return None
         world.trace.choices.update(outside.trace.choices)
-    lower, upper = (
-        fraction(end) if mp.isfinite(end) else None for end in ends
-    )
+    lower, upper = (fraction(end) if mp.isfinite(end) else None for end in ends)
     return lower, upper, discrete

@@ -94,8 +94,12 @@ def multigamma(x: Value, dimension: Value) -> Value:
 
 
 def _rank(value: Value) -> Value:
-    values = mp.svd_r(mp.matrix(as_matrix(value).rows), compute_uv=False)
-    return mpf(sum(1 for s in values if s > mp.sqrt(mp.eps)))
+    rows, rank = [list(row) for row in as_matrix(value).rows], 0
+    while rows and abs(pivot := max((x for row in rows for x in row), key=abs)) > mp.sqrt(mp.eps):
+        top = rows.pop(next(i for i, row in enumerate(rows) if pivot in row))
+        j, rank = top.index(pivot), rank + 1
+        rows = [[a - row[j] / pivot * b for a, b in zip(row, top, strict=True)] for row in rows]
+    return mpf(rank)
 
 
 def _diag(*values: Value) -> Value:

@@ -21,6 +21,7 @@ _RANGES = {
     "usual": (0.6, 3.2),
     "small": (0.1, 0.9),
     "large": (2.2, 7.0),
+    "huge": (5, 40),
     "simple": (1, 4),
     "whole": (1, 5),
 }
@@ -104,8 +105,9 @@ class Instance:
             return lower + size
         if upper is not None:
             return upper - size
-        signed = domain.signed and self.seed > 0 and self.share(key, "sign") < 0.4
-        return -size if signed else size
+        pair, turn = divmod(self.seed - 1, 2)
+        negative = domain.signed and self.seed > 0 and (uniform(pair, key) < 0.5) == turn
+        return -size if negative else size
 
     def entry(self, key: Key, spread: float = 1) -> Value:
         """A number around zero, for a matrix or an unnamed function."""

@@ -21,6 +21,8 @@ class Matrix:
 
     def __init__(self, rows: Iterable[Sequence[Value]]) -> None:
         self.rows = list(rows)
+        if not self.rows:
+            raise Undefined
         self._inverse: tuple[Matrix | None, Value] | None = None
 
     @property
@@ -229,7 +231,7 @@ def transpose(value: Value) -> Value:
 
 def from_blocks(blocks: list[list[Value]]) -> Value:
     """A matrix written out in numbers or in blocks, where a bare 0 or I takes the size left."""
-    if len({len(row) for row in blocks}) != 1:
+    if len({len(row) for row in blocks}) != 1 or not blocks[0]:
         raise Misshapen
 
     def extent(cells: Iterable[Value], axis: int) -> int:

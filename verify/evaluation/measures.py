@@ -21,9 +21,15 @@ class _NotScalar(Exception):
 def _estimate(
     world: World, method: Callable[..., numerics.Estimate], f: Callable[..., Value]
 ) -> Value:
+    calls = 0
+
     def scalar(x: Value) -> Value:
-        world.budget.spend(6)
+        nonlocal calls
+        world.budget.spend(8)
+        before, calls = world.stand_ins, calls + 1
         value = f(x)
+        if calls > 1 and world.stand_ins > before:
+            raise Unsupported("it integrates a function that is not given")
         if type(value) is not mpf:
             if isinstance(value, bool | int):
                 return mpf(value)

@@ -53,7 +53,7 @@ def subjects(call: Node) -> tuple[list[tuple[Node | None, Node]], list[tuple[Nod
 @lru_cache(maxsize=4096)
 def identity(symbol: Node) -> str:
     """A variable's name for matching: `X`, `x` and `x_i` are one, but `x_1` and `\\mu_0` their own."""
-    labels = [repr(i) for i in symbol.children if not i.names & (n.INDEX_NAMES | {r"\iota"})]
+    labels = [repr(i) for i in symbol.children if not i.names & n.INDEX_NAMES]
     return variable_name(symbol.name) + "".join(labels)
 
 
@@ -105,9 +105,19 @@ class Network:
 
     def is_used(self, name: str) -> bool:
         """Whether a condition's value can matter: it has a law, or something depends on it."""
-        reached = (symbol.name for group in self.scope.related[1:] for node in group for symbol in node.free)
+        reached = (
+            symbol.name
+            for group in self.scope.related[1:]
+            for node in group
+            for symbol in node.free
+        )
         alone = sum(name in side.names for side in self.scope.entry.nodes) < 2
-        return bool(self.factors(name)) or not alone or variable_name(name) not in _DATA or name in reached
+        return (
+            bool(self.factors(name))
+            or not alone
+            or variable_name(name) not in _DATA
+            or name in reached
+        )
 
     def closure(self, node: Node) -> frozenset[str]:
         """The variables that a tree depends on, through the author's definitions too."""
@@ -146,7 +156,9 @@ class Network:
         posteriors = [f for f in factors if self.is_posterior(f)]
         others = [f for f in factors if f not in posteriors]
         laws = [f for f in others if isinstance(f.fact, Law)]
-        restated = [f for f in others if f not in laws and any(f.parents <= g.parents for g in laws[:1])]
+        restated = [
+            f for f in others if f not in laws and any(f.parents <= g.parents for g in laws[:1])
+        ]
         others.sort(key=lambda f: f in restated or not (f in laws or f.given))
         observed = [f for f in posteriors if f.given <= given]
         if observed or others:

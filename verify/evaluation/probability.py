@@ -110,9 +110,16 @@ def _evidence(world: World, chance: Chance, pinned: Pinned, among: set[str]) -> 
             continue
         if net.ancestors(name) & (among - chance.given) or (name in among and pin[0].children):
             found.append(pin)
-        elif not mentioned and not net.factors(name) and not _is_model(pin[0]):
+        elif not (
+            mentioned or _is_model(pin[0]) or (net.factors(name) and _have_laws(world, among))
+        ):
             raise Unsupported("a condition that the text does not tie to the model")
     return found
+
+
+def _have_laws(world: World, names: set[str]) -> bool:
+    """Whether independence lets a condition go unused. A written density may be a marginal."""
+    return world.scope.independent and all(world.scope.laws(name) for name in names)
 
 
 def _is_model(symbol: Node) -> bool:
@@ -179,6 +186,10 @@ def _from_model(world: World, node: Node, unnamed: bool) -> Value:
     else:
         evidence = conditions
     world.kept[node, unnamed] = chance.random, {pin[0].name for pin in evidence}
+    if not unnamed and len(names) > 1 and not world.scope.independent:
+        ancestors = [network(world).ancestors(variable_name(name)) for name in names]
+        if not any(found & set(map(variable_name, names)) for found in ancestors):
+            world.doubt("the text does not say that its variables are independent")
     if len({key for _, key, _ in pinned + conditions}) < len(pinned + conditions):
         raise Unsupported("a density that names one variable twice")
     top = chance.average(
@@ -198,7 +209,10 @@ def _kernel(world: World, node: Node) -> Value:
 
 def _same_variables(target: Node, node: Node) -> bool:
     names = (
-        [[variable_name(v.name) if v else "" for v, _ in side if not (v and _is_model(v))] for side in subjects(call)]
+        [
+            [variable_name(v.name) if v else "" for v, _ in side if not (v and _is_model(v))]
+            for side in subjects(call)
+        ]
         for call in (target, node)
     )
     theirs, ours = ([sorted(side) for side in sides] for sides in names)
@@ -238,7 +252,10 @@ def _transformed(world: World, node: Node) -> Value | None:
         return None
     net = network(world)
     spellings = (sym(name, *variable.children) for name in (variable.name, variable.name.upper()))
-    fact = next((f for s in spellings for f in world.scope.definitions(("sym", s.name)) if f.target is s), None)
+    fact = next(
+        (f for s in spellings for f in world.scope.definitions(("sym", s.name)) if f.target is s),
+        None,
+    )
     sources = [s for s in net.symbols(fact.value) if net.factors(s.name)] if fact else []
     if fact is None or len(sources) != 1 or sources[0].children or point is fact.target:
         return None
@@ -259,6 +276,7 @@ def density(world: World, node: Node) -> Value | None:
     """`p(x | \\theta)`: the author's formula for it, or the declared model's, or an unnamed one's."""
     targets, given = subjects(node)
     variables = [variable for variable, _ in targets + given if variable is not None]
+    world.budget.spend(8)
     if ("formulas", node) not in world.scope.kept:
         known = world.scope.definitions("density")
         world.scope.kept["formulas", node] = [f for f in known if _same_variables(f.target, node)]
@@ -311,6 +329,13 @@ def is_event(world: World, node: Node) -> bool:
 
 def _random_names(world: World, nodes: list[Node]) -> set[str]:
     """The names that are random in the body of an expectation or a probability."""
+    key = "random", *nodes
+    if key not in world.scope.kept:
+        world.scope.kept[key] = _find_random_names(world, nodes)
+    return world.scope.kept[key]
+
+
+def _find_random_names(world: World, nodes: list[Node]) -> set[str]:
     net, scope = network(world), world.scope
     symbols = [symbol for node in nodes for symbol in net.symbols(node)]
     symbols = [
@@ -362,6 +387,8 @@ def expectation(
     ]
     pairs = [subject(part) for part in given if part not in conditions]
     names, measure, laws = _random_names(world, [body, *conditions]), "p", {}
+    if not names and under is None and body.free:
+        world.doubt("it is not plain which of its symbols are random")
     if under is not None:
         names, measure, laws, more = _under(world, under, names)
         pairs += more
@@ -411,6 +438,8 @@ def _under(
         return {variable.name}, measure_of(world, law.args[0] if law.op == "call" else law), {}, []
     if under.op == "call" and families(under):
         head, point, parameters = under.args
+        if not parameters.args and len(own := names - under.names) == 1:
+            return own, "p", dict.fromkeys(own, under), []
         if not parameters.args or point.args[0].op != "sym":
             raise Unsupported("an expectation whose variable is not named")
         law = Node("call", head, parameters, listed())

@@ -18,7 +18,7 @@ from .distributions import support_of
 from .failures import Misshapen, Undefined, Unsupported
 from .functions import entry
 from .instances import Key, exact, fraction, name_of
-from .matrices import MAX_SIDE, Identity, Matrix, Value, diagonal, simplest
+from .matrices import MAX_SIDE, Identity, Matrix, Value, as_matrix, diagonal, simplest
 from .world import World
 
 VALUES = "the values given nearby"
@@ -78,7 +78,9 @@ def pattern(world: World, target: Node, symbol: Node, key: Key = "") -> dict[Key
     return bindings
 
 
-def candidates(world: World, symbol: Node, key: Key = "") -> list[tuple[Definition, dict[Key, Value]]]:
+def candidates(
+    world: World, symbol: Node, key: Key = ""
+) -> list[tuple[Definition, dict[Key, Value]]]:
     """The definitions that this reading may use for a symbol, likeliest first."""
     found = [
         (fact, bindings)
@@ -167,6 +169,9 @@ def _built_in(world: World, symbol: Node, key: Key) -> Value | None:
         return _mean(world, symbol)
     elif name in scope.events:
         return mp.one
+    elif (whole := scope.blocks(symbol)) is not None and ("rows", name) not in world.active:
+        with world.expanding(("rows", name)):
+            return mpf(len(as_matrix(world.value(whole)).rows))
     return None
 
 
@@ -197,6 +202,8 @@ def _mean(world: World, symbol: Node) -> Value | None:
     if not symbol.children and scope.is_array(sym(name)) and (name, 1, 0) not in habits.indexed:
         data = world.value(sym(name))
         return mp.fsum(data.entries) / len(data.entries) if isinstance(data, Matrix) else None
+    if (name, 2, 0) in habits.indexed:
+        world.doubt("it uses a mean that is not defined")
     if len(symbol.children) > 1 or (name, 1, 0) not in habits.indexed:
         return None
     size = symbol.children[0] if symbol.children else scope.length(name)
@@ -330,6 +337,8 @@ def _usual_integers(world: World, symbol: Node, key: Key) -> tuple[int, int]:
     if symbol.children:
         return (2, 3) if name in habits.sizes or dimension else (1, 4)
     if name in "nN":
+        if world.scope.averages and not dimension and name in habits.sizes:
+            return 3 + seed % 2, 3 + seed % 2
         size = ((4, 3, 5) if dimension else (5, 4, 6, 3))[seed % (4 - dimension)]
         return (2, 4) if world.instance.style == "simple" else (size, size + 1 - dimension)
     if name in habits.sizes or dimension:
@@ -360,6 +369,11 @@ def domain_of(world: World, symbol: Node) -> Domain:
     if support is None:
         return domain
     lower, upper, discrete = support
+    below = domain.upper is not None and lower is not None and domain.upper <= lower
+    above = domain.lower is not None and upper is not None and domain.lower >= upper
+    compared = any(symbol in condition.children for condition in world.scope.conditions)
+    if symbol in world.scope.points and (below or above or (compared and not discrete)):
+        return replace(domain, signed=True, declared=True)
     if domain.lower is not None and (upper is None or domain.lower < upper):
         lower = domain.lower if lower is None else max(lower, domain.lower)
     if domain.upper is not None and (lower is None or domain.upper > lower):

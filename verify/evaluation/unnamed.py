@@ -7,12 +7,13 @@ without knowing which other variables there are.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from mpmath import mp, mpf
 
 from ..context.facts import variable_name
 from ..context.scope import Domain
-from ..formulas.tree import Node
+from ..formulas.tree import Node, sym
 from .arithmetic import whole
 from .failures import Undefined
 from .instances import Key, exact, name_of, uniform
@@ -25,17 +26,26 @@ INDEPENDENCE = "independence"
 
 
 def _coefficient(world: World, *identity: object) -> Value:
-    return mpf(0.4 + uniform(world.instance.seed, *identity))
+    return _drawn(world.instance.seed, identity)
+
+
+@lru_cache(maxsize=4096)
+def _drawn(seed: int, identity: tuple[object, ...]) -> Value:
+    return mpf(0.4 + uniform(seed, *identity))
 
 
 def _mix(world: World, identity: object, arguments: list[Value]) -> Value:
     """One number that depends on every entry of every argument."""
+    world.stand_ins += 1
+    world.budget.left -= 6
     flat: list[Value] = []
     for argument in arguments:
         argument = argument.scale if isinstance(argument, Identity) else argument
         flat += argument.entries if isinstance(argument, Matrix) else [argument]
     if any(isinstance(x, mp.mpc) for x in flat):
         raise Undefined
+    if len(flat) == 1:
+        return _coefficient(world, identity, 0) * flat[0]
     return mp.fsum(_coefficient(world, identity, i) * x for i, x in enumerate(flat))
 
 
@@ -46,6 +56,7 @@ def increasing(world: World, identity: object, arguments: list[Value]) -> Value:
 
 
 def inverse_of_increasing(world: World, identity: object, value: Value) -> Value:
+    world.stand_ins += 1
     y = value / _coefficient(world, identity, "scale")
     if not y > 0:
         raise Undefined
@@ -55,10 +66,15 @@ def inverse_of_increasing(world: World, identity: object, value: Value) -> Value
 
 def wavy(world: World, identity: object, arguments: list[Value]) -> Value:
     """A smooth function between 0.1 and 0.9 that is neither monotone nor symmetric."""
-    t = 3 * _mix(world, identity, arguments) + 6 * _coefficient(world, identity, "shift")
-    if not abs(t) < 1e30:
+    mixed = _mix(world, identity, arguments)
+    if mp.mag(mixed) > 100:
         raise Undefined
-    return 0.5 + mp.sin(t) * 0.4
+    return _wave(mixed, _coefficient(world, identity, "shift"), mp.prec)
+
+
+@lru_cache(maxsize=4096)
+def _wave(x: Value, shift: Value, precision: int) -> Value:
+    return 0.5 + mp.sin(3 * x + 6 * shift) * 0.4
 
 
 def variable_key(key: Key) -> Key:
@@ -72,6 +88,8 @@ def points(world: World, symbol: Node, key: Key, count: int = 0) -> list[Value]:
         return world.kept["points", key, count]
     if symbol.name in scope.events:
         return [mp.zero, mp.one]
+    other = sym(symbol.name.swapcase(), *symbol.children) if len(symbol.name) == 1 else symbol
+    symbol = other if scope.is_array(other) and "random" in scope.traits(other) else symbol
     domain = domain_of(world, symbol)
     if domain.integer and (domain.upper is None or domain.upper > 1):
         domain = Domain(domain.lower, domain.upper, integer=True)
@@ -115,6 +133,13 @@ class Unnamed:
         self.weights, self.total = world.kept[self.identity]
 
     def density(self, x: Value) -> Value:
+        if (
+            type(x) is mpf
+            and mp.isint(x)
+            and x not in self.values
+            and self.world.instance.style != "simple"
+        ):
+            self.world.doubt("it takes a probability that is not given at a fixed value")
         return wavy(self.world, self.identity, [x]) / self.total
 
     def average(self, world: World, f: Callable[[Value], Value], breaks: list[Value]) -> Value:

@@ -40,6 +40,7 @@ class Trace:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     doubts: dict[str, None] = field(default_factory=dict)
     facts: dict[Fact, None] = field(default_factory=dict)
+    unnamed: set[Key] = field(default_factory=set)
     marks: set[str] = field(default_factory=set)
     digits: int = 10**6
     range: tuple[Value, Value] | None = None
@@ -49,6 +50,7 @@ class World:
     """`value` caches each node that does not depend on the innermost bound variable.
 
     Every binding has one bit, and `touched` collects the bits that an evaluation has read.
+    `stand_ins` counts the calls to random functions that stand for unknown ones.
     """
 
     def __init__(
@@ -73,9 +75,10 @@ class World:
         self.kept: dict[object, Any] = {}
         self.memo: Memo = {}
         self.shared: Memo = {}
-        self.bit = self.touched = 0
+        self.bit = self.touched = self.stand_ins = 0
         self._shared: dict[object, Memo] = {}
-        self._path: tuple[object, ...] = ()
+        self._paths: dict[object, int] = {}
+        self._path = 0, 0
 
     def fresh(self, instance: Instance | None = None) -> "World":
         """A world with nothing bound, whose trace is its own."""
@@ -113,17 +116,18 @@ class World:
         What does not depend on them is computed once or, if `exact`, once for each precision.
         """
         bit, outer = self.bit * 2 or 1, self.bound
-        path = (*self._path, keys, label)
+        path = self._paths.setdefault((self._path, keys, label), len(self._paths) + 1)
         caches: dict[int, tuple[Memo, Memo]] = {}
 
         def evaluate(*values: Value) -> Value:
             precision = mp.prec if exact else 0
+            self.budget.left -= 2
             if precision not in caches:
                 caches[precision] = {}, self._shared.setdefault((path, precision), {})
             saved = self.bound, self.memo, self.shared, self.bit, self._path
             self.bound = outer | {key: (v, bit) for key, v in zip(keys, values, strict=True)}
             self.memo, self.shared = caches[precision]
-            self.bit, self._path = bit, (*path, precision)
+            self.bit, self._path = bit, (path, precision)
             try:
                 return body()
             finally:

@@ -1,6 +1,7 @@
 """A position in a side's tokens, with the look-ahead that bars and brackets need."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..documents.model import UNKNOWN, Token
@@ -20,6 +21,7 @@ class Site(NamedTuple):
     node: Node
 
 
+@lru_cache(maxsize=1024)
 def nesting(text: str) -> int:
     """1 for a token that opens a bracket or an environment, -1 for one that closes it."""
     if text in n.BRACKETS or text.startswith(r"\begin:"):
@@ -29,7 +31,7 @@ def nesting(text: str) -> int:
 
 def describe(text: str) -> str:
     if text == UNKNOWN:
-        return "a value that is only known when the document is built"
+        return "inline code, or text past a limit"
     if text[:1] in ('"', "~"):
         return f"the words '{text[1:]}'"
     return text.replace(r"\begin:", "the environment ") or "a formula that stops short"
@@ -43,6 +45,7 @@ class Cursor:
         self.at = 0
         self.depth = 0
         self.sites: list[Site] = []
+        self._closers: dict[int, int] = {}
 
     @property
     def next(self) -> str:
@@ -85,16 +88,25 @@ class Cursor:
             if depth < 0:
                 return
 
+    def closer(self, opener: int) -> int:
+        """The place of the token that closes the bracket at `opener`."""
+        if not self._closers:
+            stack = []
+            for i, text in enumerate(self.texts):
+                if (step := nesting(text)) > 0:
+                    stack.append(i)
+                elif step and stack:
+                    self._closers[stack.pop()] = i
+        return self._closers.get(opener, opener + 1)
+
     def group_texts(self) -> list[str]:
         """What the next script or argument holds."""
         if self.next != "{":
             return [self.next]
-        depth = 0
-        for i in range(self.at, len(self.texts)):
-            depth += (self.texts[i] == "{") - (self.texts[i] == "}")
-            if not depth:
-                return self.texts[self.at + 1 : i]
-        raise Unreadable("a bracket that lacks its }")
+        end = self.closer(self.at)
+        if self.texts[end] != "}":
+            raise Unreadable("a bracket that lacks its }")
+        return self.texts[self.at + 1 : end]
 
     def skip_group(self) -> None:
         self.at += len(self.group_texts()) + 2 if self.next == "{" else 1

@@ -20,6 +20,18 @@ _JOINING = re.compile(
 )
 _NAMES = {*n.FUNCTIONS, *n.EXTREMES, *n.MOMENTS, "Pr", "Prob", "KL", "lim", "const"}
 _ACRONYMS = re.compile(r"RSS|TSS|ESS|SS[ERTB]|R?MSE|[ABD]IC|MAP|MLE|ELBO|BF")
+_JOINED = {
+    (":", "="): ":=",
+    ("=", ":"): "=:",
+    ("=", "="): "=",
+    ("<", "="): r"\le",
+    (">", "="): r"\ge",
+    (r"\not", "="): r"\ne",
+    (r"\not", r"\in"): r"\notin",
+    ('"arg', '"max'): '"argmax',
+    ('"arg', '"min'): '"argmin',
+}
+_ROW_GAP = re.compile(r"\*?(\[-?[\d.]+\w\w\])?")
 _STACKED = (r"\overset", r"\stackrel", r"\underset")
 _BRACED = (r"\underbrace", r"\overbrace")
 
@@ -69,11 +81,11 @@ class Lexer:
 
     def _emit(self, text: str, first: Token, last: Token | None = None) -> None:
         before = self.out[-1] if self.out else None
-        joined = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): r"\ne", ("<", "="): r"\le",
-                  (">", "="): r"\ge", ('"arg', '"max'): '"argmax', ('"arg', '"min'): '"argmin',
-                  (r"\not", r"\in"): r"\notin", ("=", "="): "="}  # fmt: skip
-        if before and (before.text, text) in joined:
-            text, first = joined[before.text, text], Token("", self.out.pop().start, first.end)
+        listed = before and before.text == r"\dots" and [t.text for t in self.out[-2:-1]] == [","]
+        if listed and (text.isalnum() or text in n.GREEK):
+            self.out.append(Token(",", first.start, first.start))
+        if before and (before.text, text) in _JOINED:
+            text, first = _JOINED[before.text, text], Token("", self.out.pop().start, first.end)
         self.out.append(Token(text, first.start, (last or first).end))
 
     def _step(self, raw: Sequence[Token], i: int) -> int:
@@ -96,7 +108,7 @@ class Lexer:
             return self._fence(raw, i)
         if text in (r"\begin", r"\end"):
             return self._environment(raw, i)
-        if text == "\\\\" and (gap := re.match(r"\[-?[\d.]+\w\w\]", spell(raw[i + 1 : i + 10]))):
+        if text == "\\\\" and (gap := _ROW_GAP.match("".join(t.text for t in raw[i + 1 : i + 12]))):
             self._emit(text, token)
             return i + 1 + gap.end()
         if text in n.IGNORED_WITH_ARGUMENT or text == r"\textcolor":
@@ -106,7 +118,7 @@ class Lexer:
             return end
         if text in n.TRANSPARENT or text in _STACKED or text in _BRACED:
             return self._decoration(raw, i)
-        if text[1:] in _NAMES - {"gamma", "zeta", "vec"} or text == r"\arg":
+        if text[1:] in _NAMES - {"gamma", "zeta", "vec", "sqrt"} or text == r"\arg":
             text = '"' + text[1:]
         self._emit(text, token)
         return i + 1
@@ -142,7 +154,7 @@ class Lexer:
             if word:
                 self._emit("~" + word, first, last)
         elif len(word) == 1 and font in n.STYLED and word in "EPV" and n.STYLED[font] == r"\mathbb":
-            self._emit('"' + word, first, last)
+            self._emit('"' + {"V": "Var"}.get(word, word), first, last)
         elif font in n.STYLED and (word in n.GREEK or (len(word) == 1 and word.isalnum())):
             self._emit(f"{n.STYLED[font]}{{{word}}}", first, last)
         elif font in n.STYLED and not is_known_name(word):

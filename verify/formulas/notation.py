@@ -155,5 +155,6 @@ PROBABILITIES = frozenset({"P", "Pr", "Prob", "p"})
 DENSITIES = PROBABILITIES | {"f", r"\pi"}
 """Heads that all stand for the one joint distribution, unless a formula sets two side by side."""
 OTHER_DENSITIES = frozenset({"q", "Q", "g"})
-INDEX_NAMES = frozenset("ijkl")
+INDEX_NAMES = frozenset({*"ijkl", r"\iota", r"\imath"})
+"""The last two stand for the index that dots imply."""
 NUMBER_SETS = {rf"\mathbb{{{letter}}}": letter for letter in "RNZ"}

@@ -23,10 +23,21 @@ _SLASH = Node("slash")
 _MAX_AMBIGUITIES = 200
 
 
-def parse(tokens: Sequence[Token]) -> tuple[Node, list[Site]]:
-    """The tree of a side, and where its parts lie among the tokens."""
+def parse(
+    tokens: Sequence[Token], known: dict[object, Node] | None = None
+) -> tuple[Node, list[Site]]:
+    """The tree of a side, and where its parts lie among the tokens.
+
+    `known` keeps the trees of brackets between calls, at the price of their parts' places.
+    """
     parser = Parser(tokens)
-    node = parser.contents()
+    parser.known = known
+    try:
+        node = parser.contents()
+    except RecursionError:
+        node = None
+    if node is None or node.depth > 3 * MAX_DEPTH:
+        raise Unreadable(f"notation nested more than {MAX_DEPTH} deep")
     if parser.next:
         raise parser.refuse()
     return node, parser.sites
@@ -120,7 +131,7 @@ class Parser(Primaries, Cursor):
         text = self.next
         if text == "-" and not after_operand and self.texts[self.at - 1] not in ("+", "-", ""):
             return False
-        if text in _STOPS or text.startswith("~"):
+        if text in _STOPS or (text == "." and not self.ahead(1).isdigit()) or text.startswith("~"):
             return True
         if text in ("|", r"\|") and after_operand:
             if self.closing_bar == text or self.ahead(1) in ("_", "^"):
@@ -229,6 +240,8 @@ def _reaches(mark: Node, after: list[Node]) -> list[int]:
         uses = [i for i, part in enumerate(after) if index in part.free]
         close = uses[-1] + 1 if uses else len(after)
         return [close] if operator.op == "sum" else list(dict.fromkeys([close, len(after)]))
+    if operator.op == "diff" and _TIMES in after:
+        return [len(after), after.index(_TIMES)]
     if operator.op not in ("fn", "pow", "call", "slash"):
         return [len(after)]
     run = 1

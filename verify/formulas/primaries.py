@@ -27,6 +27,7 @@ class Primaries(Cursor):
     closing_bar = ""
     integrals = 0
     in_table = False
+    known: dict[object, Node] | None = None
 
     def contents(self) -> Node:
         raise NotImplementedError
@@ -54,6 +55,8 @@ class Primaries(Cursor):
             return self._function(n.FUNCTIONS[self.take()[1:]])
         if word in n.EXTREMES or word == "lim":
             return self._extreme(self.take()[1:])
+        if text == '"d':
+            raise Unreadable("a differential outside an integral or a fraction")
         if is_symbol(text):
             return self._symbol()
         if text in n.BRACKETS:
@@ -106,8 +109,9 @@ class Primaries(Cursor):
                 if digits
                 else self.refuse()
             )
-        if self.next == ".":
-            raise self.refuse()
+        if self.next == "_" and digits in ("0", "1"):
+            self.take()
+            return sym(digits, *self._subscript()[1])
         places = len(digits.partition(".")[2]) if "." in digits else None
         cut = places is not None and self.skip(r"\dots")
         if self.skip(r"\%"):
@@ -130,10 +134,22 @@ class Primaries(Cursor):
 
     def bracketed(self) -> Node:
         opener = self.take()
+        node = self._inside()
+        self.expect(n.BRACKETS[opener])
+        return node
+
+    def _inside(self) -> Node:
+        """What the bracket just opened holds, from `known` if the same tokens were read before."""
+        end = self.closer(self.at - 1) if self.known is not None else 0
+        key = (self.integrals > 0, *self.texts[self.at : end])
+        if self.known is not None and key in self.known:
+            self.at = end
+            return self.known[key]
         outer, self.in_table = self.in_table, False
         node = self.contents()
         self.in_table = outer
-        self.expect(n.BRACKETS[opener])
+        if self.known is not None and self.at == end:
+            self.known[key] = node
         return node
 
     def _bracket(self) -> Node:
@@ -152,9 +168,7 @@ class Primaries(Cursor):
                 return Node("set", *items(inner))
             return Node({r"\lvert": "abs"}.get(opener, "paren"), inner)
         self.take()
-        outer, self.in_table = self.in_table, False
-        inner = self.contents()
-        self.in_table = outer
+        inner = self._inside()
         if self.next not in (")", "]"):
             self.expect(n.BRACKETS[opener])
         closer = self.take()
@@ -306,9 +320,9 @@ class Primaries(Cursor):
                     node = Node("fn", "entry", inner, *indices)
             elif self.next == "|" and self.ahead(1) == "_" and not self.closing_bar:
                 self.take()
-                if not (evaluated := self._evaluated(node)):
-                    self._refuse_last()
-                raise Unreadable("an evaluation bar without \\left.") from (evaluated and None)
+                if not (evaluated := self._evaluated(node)) or node.op != "paren":
+                    raise Unreadable("an evaluation bar without \\left.")
+                node = evaluated
             else:
                 return node
 
@@ -482,7 +496,7 @@ class Primaries(Cursor):
         cells = [self.expression()]
         while self.skip("&"):
             cells.append(self.expression())
-        return DOTS if cells == [DOTS] else listed(*dots.expand(cells, "each"))
+        return DOTS if set(cells) == {DOTS} else listed(*dots.expand(cells, "each"))
 
     def _case(self) -> list[Node]:
         value, conditions = self.expression(), []

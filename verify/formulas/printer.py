@@ -61,7 +61,7 @@ def _print(node: Node) -> str:
             return "-" + latex(args[0], _PRODUCT)
         case "mul":
             plain = all(factor.op in ("sym", "pow") for factor in args[1:])
-            plain = plain and not any(latex(f, _POWER)[0] in "(0123456789" for f in args[1:])
+            plain = plain and not any(latex(f, _POWER)[:1] in "(0123456789" for f in args[1:])
             return _joined(args, " " if plain else r" \cdot ", _POWER)
         case "div" | "binom":
             command = "frac" if node.op == "div" else "binom"

@@ -44,10 +44,10 @@ class Statement:
     variables: dict[int, Node | None] = field(default_factory=dict)
 
 
-def read_side(tokens: Sequence[Token]) -> Side:
+def read_side(tokens: Sequence[Token], known: dict[object, Node] | None = None) -> Side:
     side = Side(tuple(tokens))
     try:
-        side.node, side.sites = parse(tokens)
+        side.node, side.sites = parse(tokens, known)
     except Unreadable as refusal:
         side.problem = str(refusal)
     return side

@@ -40,7 +40,7 @@ class Node:
     `name` is a symbol's or built-in function's name, or that of a call's head; otherwise empty.
     """
 
-    __slots__ = ("__weakref__", "args", "children", "free", "name", "op", "ops", "size")
+    __slots__ = ("__weakref__", "args", "children", "depth", "free", "name", "op", "ops", "size")
     op: str
     name: str
     args: tuple[Any, ...]
@@ -48,6 +48,7 @@ class Node:
     free: frozenset["Node"]
     ops: frozenset[str]
     size: int
+    depth: int
 
     def __new__(cls, op: str, *args: Any) -> "Node":
         node = _INTERNED.get((op, args))
@@ -58,6 +59,7 @@ class Node:
             node.children = tuple(arg for arg in args if type(arg) is Node)
             read = node.children[:1] if op == "either" else node.children
             node.size = 1 + sum(child.size for child in read)
+            node.depth = 1 + max((child.depth for child in node.children), default=0)
             node.ops = frozenset({op}).union(*(child.ops for child in read))
             node.free = _free(node, read)
         return node

@@ -97,6 +97,8 @@ def _operand(tokens: list[str], depth: int) -> str:
         return _name(token)
     tokens.pop()
     arguments, closer = _arguments(tokens, depth)
+    if _RANGED.get(token) in (r"\sum", r"\prod") and len(arguments) == 1:
+        return f"({_RANGED[token]}_{{i}} ({arguments[0]}))"
     if token in _RANGED and len(arguments) in (2, 4):
         ends = arguments[1:] if len(arguments) == 4 else arguments[1][1:-1].split(", ")
         if len(ends) == 3 and _RANGED[token] == r"\int":

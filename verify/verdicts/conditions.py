@@ -1,9 +1,11 @@
 """Names the conditions that a claim needs for convergence or an interior optimum."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
+from ..context.scope import Domain
 from ..evaluation.failures import OverBudget, Unsupported
 from ..formulas.printer import latex
 from ..formulas.tree import ONE, ZERO, Node, constant, num, walk
@@ -73,11 +75,24 @@ def _candidates(comparison: Comparison, survey: Survey) -> list[Counter[Node]]:
     return found
 
 
+def _positive(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> list[str]:
+    """The symbols that were only guessed to be positive, and must be."""
+    trial, held, needed = surveyor.trial, survey.held[0], []
+    for key, symbol in list(held.symbols.items())[:6]:
+        if trial.scope.domain(symbol) == Domain() and not trial.scope.is_array(symbol):
+            negated = replace(
+                held.instance, solved=(*held.instance.solved, (key, -held.leaves[key]))
+            )
+            if trial.compare(comparison, survey.setting, negated).status is Status.FAILS:
+                needed.append(f"{latex(symbol)} > 0")
+    return needed
+
+
 def unstated(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> list[str]:
     """Conditions outside of which an admissible instance was seen to have no value or to fail."""
     trial, setting = surveyor.trial, survey.setting
     if not any(trace.range or trace.digits < 10**6 for trace in survey.held[0].traces):
-        return []
+        return _positive(surveyor, comparison, survey) if comparison.is_piecewise else []
     needed: list[str] = []
     try:
         for terms in _candidates(comparison, survey)[:4]:

@@ -60,7 +60,15 @@ def _numbers(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
             for other in dict.fromkeys((value / 2, value + 1, value - 1, value * 2)):
                 if other.denominator == 1 and other >= 0:
                     braces = site.kind == "digit" and other > 9
-                    yield _at(site, f"{{{other}}}" if braces else str(other))
+                    yield _at(site, f"{{{other}}}" if braces else str(other), telling=bool(other))
+
+
+def _is_limit(texts: list[str], sites: list[Site], caret: int) -> bool:
+    """Whether a superscript is the upper limit of a sum, a product or an integral."""
+    start = next(
+        (s.start - 1 for s in sites if s.end == caret and texts[s.start - 1] == "_"), caret
+    )
+    return texts[start - 1] in (r"\sum", r"\prod", r"\int")
 
 
 def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
@@ -76,7 +84,7 @@ def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
             yield Edit(
                 i, top.end, ("(", _inner(top), ")") if top.node.op == "add" else (_inner(top),)
             )
-        if text == "^" and top:
+        if text == "^" and top and not _is_limit(texts, sites, i):
             yield Edit(i, top.end, ("",))
         if text == "B" or text == '"B':
             yield Edit(i, i + 1, (r"\mathrm{Beta}",))

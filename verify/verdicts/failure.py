@@ -34,7 +34,12 @@ class Failure:
     """`rows` are the link's surveys under earlier equations, and `equations` those equations."""
 
     def __init__(
-        self, surveyor: Surveyor, link: Link, search: Search, rows: list[Survey], equations: list[Link]
+        self,
+        surveyor: Surveyor,
+        link: Link,
+        search: Search,
+        rows: list[Survey],
+        equations: list[Link],
     ) -> None:
         assert link.comparison is not None
         self.surveyor, self.trial, self.link = surveyor, surveyor.trial, link
@@ -88,15 +93,28 @@ class Failure:
             )
             misshapen = "do not fit" in first.problem
             surrogate = self.generic and self.generic[0].failed
-            return None if not first.held and (lopsided or misshapen or surrogate) else why_not(first)
+            return (
+                None if not first.held and (lopsided or misshapen or surrogate) else why_not(first)
+            )
         outcome = first.failed[0]
         rough = outcome.leaves or cues.said("rough", entry.passage.before)
-        if self.comparison.kind is Kind.ROUGH and rough and not (entry.strict and not outcome.leaves):
+        if (
+            self.comparison.kind is Kind.ROUGH
+            and rough
+            and not (entry.strict and not outcome.leaves)
+        ):
             return "an approximation whose accuracy is not stated"
         if first.held and not entry.strict and weighing.has_guessed_range(link, outcome):
             return "it holds on only part of a range that had to be guessed"
-        loose = r"\propto" in entry.signs[: link.place] or cues.said("loose", entry.passage.before[-160:])
-        if loose and self.comparison.kind is Kind.EQUAL and not entry.strict and self._holds_loosely():
+        loose = r"\propto" in entry.signs[: link.place] or cues.said(
+            "loose", entry.passage.before[-160:]
+        )
+        if (
+            loose
+            and self.comparison.kind is Kind.EQUAL
+            and not entry.strict
+            and self._holds_loosely()
+        ):
             return "it holds only up to a constant"
         return None
 
@@ -136,23 +154,37 @@ class Failure:
         """Whether a near miss would show a slip, and one is possible at all."""
         link = self.link
         size = max(link.left.size, link.right.size)
-        if self.comparison.kind in (Kind.ORDER, Kind.MOMENTS) or not link.right.free | link.left.free:
+        if (
+            self.comparison.kind in (Kind.ORDER, Kind.MOMENTS)
+            or not link.right.free | link.left.free
+        ):
             return False
         named = any(p.op == "call" and (families(p) or p.name == "B") for p in walk(link.right))
-        if not named and all(map(weighing.is_beyond_one_edit, self.mender.failures())):
+        if not named and all(weighing.is_beyond_one_edit(link, o) for o in self.mender.failures()):
             return False
         if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
             entry = link.entry
-            redefining = cues.said("defining", entry.passage.left[-40:]) and not entry.formula.display
-            return (link.right.size >= SUBSTANTIAL or named) and bool(link.right.free) and not redefining
-        return size >= SUBSTANTIAL or bool(link.place and not premise and size > 3 and link.right.free)
+            redefining = (
+                cues.said("defining", entry.passage.left[-40:]) and not entry.formula.display
+            )
+            return (
+                (link.right.size >= SUBSTANTIAL or named)
+                and bool(link.right.free)
+                and not redefining
+            )
+        return size >= SUBSTANTIAL or bool(
+            link.place and not premise and size > 3 and link.right.free
+        )
 
     def _obstacle(self, mended: bool) -> str | None:
         reason = weighing.obstacle(self.trial, self.link, self.first, self.equations, mended)
         for generic in self.generic if reason == weighing.MISSING_FACT else ():
             sides = (generic.failed[0].left, generic.failed[0].right) if generic.failed else ()
             if sides and all("unnamed" in side.trace.marks for side in sides):
-                return weighing.obstacle(self.trial, self.link, generic, self.equations, mended) and reason
+                return (
+                    weighing.obstacle(self.trial, self.link, generic, self.equations, mended)
+                    and reason
+                )
         return reason
 
     def _is_bridged(self) -> bool:
@@ -181,7 +213,9 @@ class Failure:
         trial, survey, seeds = self.trial, self.first, iter(range(1, 400))
         outer, trial.budget = trial.budget, Budget(_SIMPLE_WORK)
         try:
-            for _ in range(12 if survey.failed[0].leaves and survey.setting.equation is None else 0):
+            for _ in range(
+                12 if survey.failed[0].leaves and survey.setting.equation is None else 0
+            ):
                 instance = self.surveyor.admissible(survey.setting, "simple", seeds)
                 outcome = instance and trial.compare(self.comparison, survey.setting, instance)
                 if outcome and outcome.status is Status.FAILS and "boundary" not in outcome.marks:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..context.declarations import is_density, symbols_of
-from ..context.facts import Condition, Definition, Law
+from ..context.facts import Condition, Definition, Law, distribution
 from ..context.outline import Entry
 from ..context.scope import Context, Scope
 from ..evaluation.calculus import integral_depth
@@ -12,17 +12,25 @@ from ..evaluation.network import network_of
 from ..evaluation.symbols import DEFINITIONS, VALUES
 from ..evaluation.unnamed import INDEPENDENCE
 from ..formulas import notation as n
-from ..formulas.tree import listed, walk
+from ..formulas.tree import listed, sym, walk
 from ..records import Verdict
 from . import conditions, forms, proof, weighing
 from .failure import Failure, why_not
 from .findings import Finding, stated, unchecked
-from .links import Comparison, Kind, Link, is_truncated, limit_variable, variable_sets
+from .links import (
+    Comparison,
+    Kind,
+    Link,
+    has_differential,
+    is_truncated,
+    limit_variable,
+    variable_sets,
+)
 from .survey import Survey, Surveyor
 from .trial import Setting, Trial
 
-WORK = 120_000
-"""The nodes that one link may evaluate at 30 digits: about a second."""
+WORK = 70_000
+"""The nodes that one link may evaluate at 30 digits: under half a second."""
 REDUCED_DIGITS = 12
 CASCADE = "it follows from the mistake reported before it"
 _EQUATIONS = 2
@@ -71,8 +79,15 @@ class Judge:
         if is_truncated(left) or is_truncated(right):
             return unchecked("dots or a remainder term leave part of it unsaid")
         link = Link(self.scope, place, left, right, sign, place)
+        if has_differential(link) and not self.scope.traits(sym("d")):
+            return unchecked("a relation between differentials")
         if link.comparison is None:
-            known = "it names no distribution that is known"
+            vector = distribution(right) is not None
+            known = (
+                "the distribution of a vector"
+                if vector
+                else "it names no distribution that is known"
+            )
             return stated(forms.DECLARATION) if symbols_of(left) else unchecked(known)
         finding = self._within_budget(link, previous)
         finding.link = finding.link or link
@@ -83,7 +98,7 @@ class Judge:
         trial, wanted = self.surveyor.trial, self.context.options.digits
         nested = max(map(integral_depth, (link.left, link.right))) > 1
         generous = link.entry.strict or len(self.context.outline.entries) < 12
-        work = int(WORK * max(1, wanted / 30) ** 2 * (4 if generous else 1))
+        work = int(WORK * max(1, wanted / 30) ** 2 * (8 if generous else 1))
         for digits in (wanted, REDUCED_DIGITS)[nested:]:
             trial.digits, trial.budget = min(digits, wanted), Budget(work * (3 if nested else 1))
             try:
@@ -191,8 +206,15 @@ class Judge:
                 return "it holds for independent variables, which the text does not say they are"
             if len(conditions) > 1:
                 return "it may rest on conditional independence"
-        distances = (abs(f.entry.passage.paragraph - entry.passage.paragraph) for f in outcome.facts)
-        if reading.get(VALUES) and link.left.free and link.right.free and max(distances, default=0) > 3:
+        distances = (
+            abs(f.entry.passage.paragraph - entry.passage.paragraph) for f in outcome.facts
+        )
+        if (
+            reading.get(VALUES)
+            and link.left.free
+            and link.right.free
+            and max(distances, default=0) > 3
+        ):
             return "it holds only at values that were given elsewhere"
         if link.sign in n.ORDERS and outcome.leaves:
             guessed = weighing.has_guessed_range(link, outcome)

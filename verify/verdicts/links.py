@@ -9,8 +9,9 @@ from ..context.declarations import is_density
 from ..context.facts import distribution, families
 from ..context.outline import Entry
 from ..context.scope import Scope
+from ..context.shapes import is_capital
 from ..formulas import notation as n
-from ..formulas.tree import ONE, ZERO, Node, call, items, listed, num, sym, walk
+from ..formulas.tree import HALF, ONE, ZERO, Node, call, items, listed, num, sym, walk
 
 _CONSTANTS = {"const", "constant", "Const", "cst", "常数", "常數"}
 _OTHER = sym(r"\xi")
@@ -33,6 +34,17 @@ class Comparison:
     left: Node
     right: Node
     sign: str = "="
+
+    @cached_property
+    def is_piecewise(self) -> bool:
+        """Whether its truth may depend on signs, as with `|x|` or the root of a square."""
+        return any(
+            (part.op == "abs" and part.size < 8 and not any(map(is_capital, part.names)))
+            or (part.op == "fn" and part.name in ("abs", "sign", "max", "min"))
+            or (part.op == "pow" and part.args[1] is HALF and part.args[0].op == "pow")
+            for side in (self.left, self.right)
+            for part in walk(side)
+        )
 
     @cached_property
     def heavy(self) -> bool:
@@ -76,6 +88,11 @@ class Link:
             )
         if sign == r"\propto" and is_density(left) and not self.place:
             return Comparison(Kind.RATIO, self._kernel(left), right, sign)
+        if sign == "=" and all(
+            s.op == "call" and families(s) and not s.args[2].args for s in (left, right)
+        ):
+            if (same := _same_law(left, right)) is not None and families(left)[0].name != "Beta":
+                return same
         if sign == "=" and not self.place and is_density(left) and _is_law_of(right, left):
             return Comparison(Kind.RATIO, Node("kernel", left), right)
         if sign in n.ORDERS:
@@ -102,12 +119,16 @@ class Link:
             return None
         head, parameters, explicit = law.args
         parameters = explicit if explicit.args else parameters
+        if (earlier := distribution(self.left)) is not None and self.left.op == "call":
+            return _same_law(earlier, law)
         first = self.entry.statement.sides[0].node
         if first is not None and is_density(first) and self.scope.subject:
             density = Node("call", head, listed(self.scope.subject[0]), parameters)
             return Comparison(Kind.RATIO if self.place else Kind.EQUAL, self.left, density)
         variable, given = self.left.args if self.left.op == "given" else (self.left, listed())
-        if given.args or (variable.op == "sym" and not self.scope.definitions(("sym", variable.name))):
+        if given.args or (
+            variable.op == "sym" and not self.scope.definitions(("sym", variable.name))
+        ):
             own = call(sym("p"), variable, given=given.children)
             density = Node("call", head, listed(variable), parameters)
             if _is_law_of(density, own):
@@ -123,6 +144,16 @@ class Link:
         return Comparison(Kind.MOMENTS, *sides)
 
 
+def _same_law(left: Node, right: Node) -> Comparison | None:
+    """Two distributions of one family are the same if their parameters are."""
+    ours, theirs = left.args[1], right.args[1]
+    if families(left, True) != families(right, True) or len(ours.args) != len(theirs.args):
+        return None
+    return Comparison(
+        Kind.EQUAL, Node("parameters", ours, theirs), Node("parameters", theirs, ours)
+    )
+
+
 def _is_law_of(law: Node, density: Node) -> bool:
     """Whether a side is a named distribution of a posterior's variable, on a fixed support.
 
@@ -132,7 +163,9 @@ def _is_law_of(law: Node, density: Node) -> bool:
     if law.op != "call" or not families(law) or not density.args[2].args or len(variables) != 1:
         return False
     own = law.args[1].children == variables if law.args[2].args else variables[0] not in law.free
-    unknown = variables[0].op == "sym" and (variables[0].name[0] == "\\" or variables[0].name in "pw")
+    unknown = variables[0].op == "sym" and (
+        variables[0].name[0] == "\\" or variables[0].name in "pw"
+    )
     return own and unknown and families(law)[0].name not in ("Pareto", "Uniform")
 
 
@@ -172,6 +205,20 @@ def is_truncated(node: Node) -> bool:
 
 def _is_density_or_law(head: Node | None) -> bool:
     return head is not None and (head.op == "given" or is_density(head))
+
+
+def has_differential(link: Link) -> bool:
+    """Whether each side ends in a differential, as in a substitution `du = 2x dx`."""
+    sides = (link.left, link.right)
+    return all(
+        any(p.op == "mul" and sym("d") in p.args[:-1] for p in walk(side)) for side in sides
+    ) or any(
+        p.op == "div"
+        and all(sym("d") in part.free for part in p.children)
+        and p.args[1].op == "mul"
+        for side in sides
+        for p in walk(side)
+    )
 
 
 def variable_sets(link: Link) -> list[list[Node]]:

@@ -13,15 +13,15 @@ from ..evaluation.instances import Instance, fraction
 from ..formulas.lexer import Lexer
 from ..formulas.printer import latex
 from ..formulas.statements import Side, read_side
-from ..formulas.tree import Node, num
+from ..formulas.tree import ZERO, Node, num, walk
 from . import edits
 from .edits import Edit
 from .links import Kind, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
 from .trial import Outcome, Setting, Status
 
-WORK = 40_000
-_PARSING_COST = 3
+WORK = 25_000
+_PARSING_COST = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Mender:
             survey for survey in surveys if survey.failed or survey.excluded or survey.problem
         ]
         self._lexed = _Lexed()
+        self._parsed: dict[object, Node] = {}
 
     def failures(self) -> list[Outcome | None]:
         """One failure for each reading that edits are tried under, if it came to a comparison."""
@@ -93,14 +94,14 @@ class Mender:
         names = sorted(link.left.free | link.right.free, key=repr) or []
         names += [s for s in link.scope.reach if s not in names and s.name not in ("p", "E")]
         usage, seen = link.scope.habits.calls, {link.left, link.right}
+        local = frozenset(bare_names(link.left) | bare_names(link.right))
         queues = [(name, edits.candidates(self._side(name), names, telling)) for name in sides]
         for name, edit in _interleaved(queues):
             side = self._side(name)
-            self.trial.budget.spend(len(side.tokens) * _PARSING_COST // 4)
-            node = read_side(edits.applied(side, edit, self._lexed)).node
+            self.trial.budget.spend(_PARSING_COST + len(side.tokens) // 4)
+            node = read_side(edits.applied(side, edit, self._lexed), self._parsed).node
             if node is None:
                 continue
-            local = bare_names(link.left) | bare_names(link.right)
             node = usage.resolve(node, local)
             if (
                 node not in seen
@@ -169,7 +170,23 @@ class Mender:
         finally:
             trial.budget.left = left - WORK // 50
             trial.share_worlds(True)
-        return survey.holds
+        return survey.holds and not self._is_vacuous(link, survey)
+
+    def _is_vacuous(self, link: Link, survey: Survey) -> bool:
+        """An edit that makes both sides 0, or hides in an unknown quantity, has mended nothing."""
+        before = [o for s in self.surveys if s.setting == survey.setting for o in s.outcomes]
+        zero = all(type(o.left.value) is mpf and not o.left.value for o in survey.held)
+        if zero and ZERO not in (link.left, link.right):
+            return True
+        if not {doubt for o in survey.held for doubt in o.doubts} <= {
+            d for o in before for d in o.doubts
+        }:
+            return bool(before)
+        events = [
+            {part for side in (which.left, which.right) for part in walk(side) if part.op == "rel"}
+            for which in (link, self.link)
+        ]
+        return "ordered" in survey.held[0].marks and events[0] != events[1]
 
 
 def _interleaved(queues: list[tuple[str, Iterator[Edit]]]) -> Iterator[tuple[str, Edit]]:

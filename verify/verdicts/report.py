@@ -90,7 +90,9 @@ class Reporter:
         )
         if finding.witness is None and finding.verdict is not Verdict.REFUTED:
             return claim
-        claim = replace(claim, assumptions=(*_assumptions(finding), *finding.unstated))
+        claim = replace(
+            claim, assumptions=tuple(dict.fromkeys(_assumptions(finding) + finding.unstated))
+        )
         if finding.verdict.holds:
             assert finding.survey is not None
             digits = min((o.digits for o in finding.survey.held), default=None)

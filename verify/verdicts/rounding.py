@@ -50,7 +50,9 @@ def _decimals(side: Node) -> list[Node]:
 class Rounding:
     """`value` evaluates a tree on the instance at hand; `distance` compares two values."""
 
-    def __init__(self, value: Callable[[Node], Value], distance: Callable[[Value, Value], Value]) -> None:
+    def __init__(
+        self, value: Callable[[Node], Value], distance: Callable[[Value, Value], Value]
+    ) -> None:
         self.value, self.distance = value, distance
 
     def _slack(self, side: Node, numbers: list[Node]) -> Value:
@@ -63,7 +65,11 @@ class Rounding:
         return total
 
     def _rounds_a_term(self, number: Node, side: Node) -> bool:
-        terms = [p for p in dict.fromkeys(walk(side)) if p.op in ("div", "fn", "pow", "call", "mul", "add")]
+        terms = [
+            p
+            for p in dict.fromkeys(walk(side))
+            if p.op in ("div", "fn", "pow", "call", "mul", "add")
+        ]
         values = (self.value(term) for term in terms[:40] if term.free <= side.free)
         gaps = (abs(abs(v) - exact(number.args[0])) for v in values if type(v) is mpf)
         return any(1e-20 < gap <= exact(_half_unit(number)) for gap in gaps)
@@ -85,7 +91,9 @@ class Rounding:
             inputs = [d for d in _decimals(left) if computed or _figures(d) > 2 or d is left]
             wide = 2 * sure + self._slack(left, inputs)
         else:
-            sure = wide = self._slack(left, _decimals(left)) * (computed and lone_number(left) is None)
+            sure = wide = self._slack(left, _decimals(left)) * (
+                computed and lone_number(left) is None
+            )
             sure = mp.zero
         if rough and type(size := self.value(right)) is mpf:
             wide = max(wide, 3 * sure, abs(size) * _ROUGH_SHARE)

@@ -7,15 +7,17 @@ from itertools import count, islice
 from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.instances import Instance
 from ..evaluation.symbols import DEFINITIONS, VALUES
+from ..evaluation.unnamed import INDEPENDENCE
 from ..evaluation.world import GENERIC
 from ..formulas.tree import Node
 from .equations import solved
 from .links import Comparison, Kind
 from .trial import Outcome, Setting, Status, Trial
 
-MAX_READINGS = 24
+MAX_READINGS = 16
 SCREENING_DIGITS = 8
 _CONDITIONS = 10
+_EXTREMES = ("wide", "huge", "usual", "wide", "simple", "huge", "small")
 _SEARCHED = ("usual", "small", "large", "wide", "wide", "wide")
 _DRAWS = 120
 _FALLBACKS = ("usual", "small", "large", "whole")
@@ -63,7 +65,7 @@ class Surveyor:
             instances = [Instance(seed, _SEARCHED[seed // 20]) for seed in range(_DRAWS)]
             while conditions and not any(self.trial.admits({}, i, conditions) for i in instances):
                 conditions.pop()
-                self.dropped_an_assumption = self.trial.scope.entry.strict
+                self.dropped_an_assumption = self.trial.scope.entry.strict or not conditions
             self._conditions = conditions
         return self._conditions
 
@@ -94,7 +96,7 @@ class Surveyor:
             ):
                 style = _FALLBACKS[len(survey.excluded) % 4]
                 if comparison.kind is Kind.ORDER and tried > 2:
-                    style = ("wide", "usual", "wide", "simple")[tried % 4]
+                    style = _EXTREMES[tried % len(_EXTREMES)]
                 instance = self.admissible(setting, style, seeds)
                 if instance is None:
                     break
@@ -123,9 +125,11 @@ class Surveyor:
         outcomes = survey.outcomes
         costly = any(trace.digits < 10**6 or trace.range for o in outcomes for trace in o.traces)
         if comparison.kind is Kind.ORDER:
-            return 4 if costly else 12 if survey.failed or comparison.heavy else 60
-        if "argmax" in comparison.left.ops | comparison.right.ops and not costly:
-            return 6
+            return 4 if costly else 12 if survey.failed else 30 if comparison.heavy else 60
+        if (comparison.left.ops | comparison.right.ops) & {"argmax", "cases"} and not costly:
+            return 7
+        if comparison.is_piecewise and not (costly or survey.failed):
+            return 9
         return 2 if (costly or survey.failed) and not (survey.held and survey.failed) else 3
 
     def within(self, work: int, comparison: Comparison, setting: Setting) -> Survey | None:
@@ -171,6 +175,8 @@ class Surveyor:
             if survey.holds:
                 break
             met = sorted(self.trial.met.items(), key=lambda m: m[0] not in (VALUES, DEFINITIONS))
+            unnamed = set().union(*(t.unnamed for o in survey.outcomes for t in o.traces))
+            met = [m for m in met if m[0] != INDEPENDENCE or len(unnamed) > 1]
             for ambiguity, options in met if not setting.generic else ():
                 for option in range(1, len(options)) if ambiguity not in setting.reading else ():
                     if (other := setting.taking(ambiguity, option)) not in seen:

@@ -122,6 +122,7 @@ class Trial:
                 self.met |= evaluated.trace.choices
                 return evaluated
         world = self.world(reading, instance, digits)
+        self.budget.left -= 12
         try:
             with mp.workdps(digits + GUARD_DIGITS):
                 evaluated = Evaluated(_finite(world.value(node)), world.trace)

@@ -4,6 +4,7 @@ Authors substitute what they defined on another page, take special cases in word
 equations to be solved. A failure is a refutation only where none of that can explain it.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from mpmath import mp, mpf
@@ -31,7 +32,7 @@ def _group(key: Key) -> str:
     if key[0] in ("#", "()"):
         return f"{key[0]}{key[1]}"
     labels = [str(part) for part in key[1:] if isinstance(part, str) or part == 0]
-    return "_".join([plain(name_of(key)), *labels])
+    return "_".join([plain(name_of(key)), *labels]) + ":" * (len(key) - len(labels) > 2)
 
 
 def _matters(
@@ -99,7 +100,7 @@ def _suspect(link: Link, symbol: Node, value: object) -> bool:
         return True
     if isinstance(value, Matrix):
         return not scope.traits(symbol) and "mathbf" not in name
-    running = n.INDEX_NAMES | scope.habits.indices | {r"\iota"}
+    running = n.INDEX_NAMES | scope.habits.indices
     labelled = any(index.op == "sym" and index.name not in running for index in symbol.children)
     indexed = (name, len(symbol.children), 0) in scope.habits.indexed
     return labelled and not indexed and not scope.domain(symbol).declared
@@ -114,14 +115,23 @@ def obstacle(
     entry, passage = link.entry, link.entry.passage
     if outcome.doubts:
         return outcome.doubts[0]
+    unknown = any(key[0] == "()" for key in outcome.leaves if isinstance(key, tuple))
+    calculus = "diff" in link.left.ops | link.right.ops or "unnamed" in outcome.marks
+    if unknown and (comparison.kind is Kind.ORDER or not (calculus or entry.strict)):
+        return "it uses a function that is not defined"
     if entry.strict or entry.marker:
         return None
     facts, symbols = outcome.facts, outcome.symbols
-    general = cues.said("general", passage.lead_in + " ".join(e.statement.lead for e in passage.entries))
+    general = cues.said(
+        "general", passage.lead_in + " ".join(e.statement.lead for e in passage.entries)
+    )
     if comparison.kind is Kind.ORDER and not survey.held and len(survey.failed) > 8 and general:
         return None
     if not outcome.leaves and not facts:
         return None
+    if "declared" in outcome.left.trace.marks and all(o.left.value == 0 for o in survey.failed):
+        if outcome.leaves and not mended:
+            return "the declared model gives 0, so it may speak of another"
     if (
         any(_suspect(link, symbol, outcome.leaves[key]) for key, symbol in symbols.items())
         and not general
@@ -157,7 +167,9 @@ def obstacle(
         if comparison.kind is not Kind.ORDER or not general:
             return MISSING_FACT
     summed = all(group.startswith("#") for group in only_left | only_right) and mended
-    excused = (general and (comparison.kind is Kind.ORDER or (mended and shared))) or (summed and shared)
+    excused = (general and (comparison.kind is Kind.ORDER or (mended and shared))) or (
+        summed and shared
+    )
     if (only_right or (only_left and not (declared and shared))) and not excused:
         return MISSING_FACT
     if not (declared or general or mended) and cues.said("supposing", passage.before[-160:]):
@@ -195,13 +207,31 @@ def has_guessed_range(link: Link, outcome: Outcome) -> bool:
     )
 
 
-def is_beyond_one_edit(outcome: Outcome | None) -> bool:
-    """Whether the sides rest on draws so different that no telling edit could make them equal."""
+def is_beyond_one_edit(link: Link, outcome: Outcome | None) -> bool:
+    """Whether the sides rest on draws so different that no telling edit could make them equal.
+
+    A symbol that one side lacks could only go from the other by cancelling, so it must be there twice.
+    """
     if outcome is None:
         return False
     left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
-    unknown = any(group.startswith("()") for group in left ^ right)
-    return unknown or bool(left - right and right - left) or len(left ^ right) > 2
+    if any(group.startswith("()") for group in left ^ right) or len(left ^ right) > 3:
+        return True
+    for node, side, alone in (
+        (link.left, outcome.left, left - right),
+        (link.right, outcome.right, right - left),
+    ):
+        written = Counter(part.name for part in walk(node) if part.op == "sym")
+        for key, symbol in side.trace.symbols.items():
+            integer = link.scope.domain(symbol).integer
+            if (
+                _group(key) in alone
+                and written[symbol.name] == 1
+                and not integer
+                and not side.trace.facts
+            ):
+                return not (outcome.marks and "#" + variable_name(symbol.name) in left | right)
+    return False
 
 
 def _is_equation(link: Link, outcome: Outcome, open_equations: list[Link]) -> bool:
