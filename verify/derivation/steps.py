@@ -1,5 +1,6 @@
 """Judges a derivation's steps, by printing each as LaTeX and giving that to the checker."""
 
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -38,6 +39,8 @@ def _is_identity(derivation: Derivation, step: Step) -> bool:
     sides: list[Any] = [step.left, step.right]
     if any(side.has(MatrixExpr, ArgMax, Limit) or side.is_Matrix for side in sides):
         return False
+    if any(sides[0].has(kind) != sides[1].has(kind) for kind in (Integral, Pdf)):
+        return False
     for definition in reversed(derivation.definitions):
         if not definition.expression.has(Sum, Product):
             sides = [side.xreplace({definition.symbol: definition.expression}) for side in sides]
@@ -54,6 +57,7 @@ def _is_identity(derivation: Derivation, step: Step) -> bool:
     return sympy.expand(sympy.numer(sympy.together(left - right))) == 0
 
 
+@lru_cache(maxsize=4)
 def _plain(side: Any) -> Any:
     """Ordinary arithmetic, with Γ(a + 1) as a Γ(a), and no large number multiplied out."""
 

@@ -8,7 +8,7 @@ that can escape it; asking for twice the digits exposes the kink.
 
 from functools import lru_cache
 from itertools import chain
-from math import comb, log2
+from math import comb, log2, sqrt
 from typing import NamedTuple
 
 from mpmath import mp, mpf
@@ -77,7 +77,8 @@ def fit(g: Integrand, found: Survey) -> Rule:
     # A very broad peak is a slow tail, whose shoulder near zero is what needs the nodes.
     broad = focus.width > max(3, abs(focus.u) / 5)
     centre = 0.0 if broad else round(2 * focus.u / width) * width / 2
-    long = (centre - found.first > _LONG_TAIL * width, found.last - centre > _LONG_TAIL * width)
+    reach = _LONG_TAIL * width * sqrt(max(g.digits / 30, 1))
+    long = (centre - found.first > reach, found.last - centre > reach)
     return _rule(g.chart.kind, centre, width, long, g.precision)
 
 
