@@ -28,6 +28,14 @@ LARGEST_FACTORISATION = 400
 SPECIAL = (gamma, beta, binomial, factorial)
 
 
+def terms_of(total: Any) -> tuple[Any, ...]:
+    return Add.make_args(total)
+
+
+def factors_of(product: Any) -> tuple[Any, ...]:
+    return Mul.make_args(product)
+
+
 def bits(expression: Expr) -> int:
     """The size of the longest number in the expression."""
     sizes = (max(abs(r.p), r.q).bit_length() for r in expression.atoms(Rational))
@@ -81,8 +89,8 @@ def fill(expression: Any, values: Mapping[Any, Any]) -> Any:
 def unlog(logarithm: Expr) -> Expr:
     """The exponential of a sum, with `exp(c log b)` written as `b^c`."""
     factors, rest = [], []
-    for term in Add.make_args(logarithm):
-        logs = [factor for factor in Mul.make_args(term) if isinstance(factor, log)]
+    for term in terms_of(logarithm):
+        logs = [factor for factor in factors_of(term) if isinstance(factor, log)]
         if len(logs) == 1:
             factors.append(power(logs[0].args[0], term / logs[0]))
         else:
@@ -90,7 +98,7 @@ def unlog(logarithm: Expr) -> Expr:
     return Mul(*factors) * exp(Add(*rest))
 
 
-def distribute(expression: Expr) -> Expr:
+def distribute(expression: Any) -> Expr:
     """Multiply out products of sums, leaving powers and the arguments of functions alone."""
     if expression.is_Add:
         return Add(*map(distribute, expression.args))
@@ -98,11 +106,11 @@ def distribute(expression: Expr) -> Expr:
         return expression
     terms = [S.One]
     for factor in expression.args:
-        terms = [a * b for a in terms for b in Add.make_args(distribute(factor))]
+        terms = [a * b for a in terms for b in terms_of(distribute(factor))]
     return Add(*terms)
 
 
-def powers(product: Expr) -> dict[Expr, Expr]:
+def powers(product: Expr) -> dict[Any, Any]:
     """The exponent of each base in a product. That of e gathers the exponentials."""
     found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
 
@@ -118,7 +126,7 @@ def powers(product: Expr) -> dict[Expr, Expr]:
             exponent.is_Integer or not factor.args[1].is_even or factor.args[0].is_positive
         ):
             add(factor.args[0], distribute(factor.args[1] * exponent))
-        elif factor.is_Rational and factor.p == 1 and exponent != 1:
+        elif isinstance(factor, Rational) and factor.p == 1 and exponent != 1:
             found[sympy.Integer(factor.q)] -= exponent
         else:
             found[factor] += exponent
@@ -151,7 +159,8 @@ def as_gammas(function: Any) -> list[tuple[Expr, int]]:
 
 def _recur(product: Expr) -> Expr:
     """Cancel Gamma functions whose arguments differ by a small integer."""
-    rest, groups = [], defaultdict(lambda: defaultdict(int))
+    rest: list[Expr] = []
+    groups: dict[Expr, Any] = defaultdict(lambda: defaultdict(int))
     for base, exponent in powers(product).items():
         if isinstance(base, SPECIAL) and exponent.is_Integer:
             for argument, sign in as_gammas(base):
@@ -172,7 +181,7 @@ def _recur(product: Expr) -> Expr:
 def _evaluate(node: Any) -> Expr:
     """A special function of small numbers, worked out."""
     first = node.args[0]
-    if isinstance(node, betainc):
+    if node.func is betainc:
         a, b, _, x = node.args
         if a.is_Integer and b.is_Integer and x.is_Rational and a + b < LARGEST_FACTORIAL:
             return Add(*((-1) ** j * comb(b - 1, j) * x ** (a + j) / (a + j) for j in range(b)))
@@ -226,7 +235,7 @@ def settle(expression: Expr) -> Expr:
 
 
 @lru_cache(maxsize=4096)
-def tidy(expression: Expr) -> Expr:
+def tidy(expression: Any) -> Expr:
     """The shorter of the expression as it is and as one factorised fraction."""
     if expression.is_Atom or expression.is_Matrix or not expression.has(Add):
         return expression
@@ -235,7 +244,7 @@ def tidy(expression: Expr) -> Expr:
     if expression.is_Add and any(p.exp == 2 and p.base.is_Add for p in expression.atoms(Pow)):
         return Add(*map(tidy, expression.args))
     if not expression.is_Add:
-        factored = Mul(*(part for factor in Mul.make_args(expression) for part in _tidied(factor)))
+        factored = Mul(*(part for factor in factors_of(expression) for part in _tidied(factor)))
         return factored if size(factored) <= size(expression) else expression
     factored = factorise(expression)
     return factored if size(factored) <= size(expression) else expression
@@ -315,7 +324,7 @@ def _too_many_terms(rational: Any) -> bool:
             return prod(terms), sum(degrees)
         sides = [fraction(term) for term in node.args]
         tops, degrees = zip(*(bound(top) for top, _ in sides), strict=True)
-        terms, degree = bound(Mul(*{part for _, bottom in sides for part in Mul.make_args(bottom)}))
+        terms, degree = bound(Mul(*{part for _, bottom in sides for part in factors_of(bottom)}))
         return sum(tops) * terms, max(degrees) + degree
 
     terms, degree = bound(rational)
@@ -323,5 +332,5 @@ def _too_many_terms(rational: Any) -> bool:
 
 
 def _mostly_negative(base: Expr) -> bool:
-    signs = [term.could_extract_minus_sign() for term in Add.make_args(base)]
+    signs = [term.could_extract_minus_sign() for term in terms_of(base)]
     return 2 * sum(signs) > len(signs)

@@ -8,6 +8,7 @@ expression, condition or `Distribution` with `printing.latex` or `printing.text`
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from sympy import Basic, Expr, Symbol
 
@@ -29,12 +30,12 @@ class Distribution:
     An improper one has normaliser 1. `support` is None for a vector or a matrix.
     """
 
-    variable: Expr
+    variable: Any
     kernel: Expr
     normaliser: Expr
-    support: tuple[Expr, Expr] | None
+    support: tuple[Any, Any] | None
     family: Family | None = None
-    parameters: tuple[Expr, ...] = ()
+    parameters: tuple[Any, ...] = ()
     truncated: bool = False
     components: tuple[tuple[Expr, "Distribution"], ...] = ()
     discrete: bool = False
@@ -137,7 +138,7 @@ class Proof:
 class Case:
     """What a quantity is, or why it is absent, under other conditions than its usual ones."""
 
-    conditions: tuple[Basic, ...]
+    conditions: tuple[Any, ...]
     value: Expr | None = None
     absent: Absence | None = None
 

@@ -3,7 +3,7 @@
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from sympy import Basic, Indexed, MatrixSymbol, S, Symbol
+from sympy import Basic, Indexed, MatrixSymbol, Symbol
 
 from .derivation import Definition, Derivation, Model, Request, Section
 from .families.family import Family, Space
@@ -23,7 +23,7 @@ def derive_model(model: Model, request: Request | None = None) -> Derivation:
     request = request or Request()
     derivation = _derive(model, request)
     matrices = {m for line in model.lines for m in line.distribution.density.atoms(MatrixSymbol)}
-    if all(not S(m.rows).is_Integer or m.rows <= LONGEST_IN_STEPS for m in matrices):
+    if all(not (m.rows - LONGEST_IN_STEPS).is_positive for m in matrices):
         return derivation
     # The same steps hold for any number of rows, and can be checked on a few.
     numbers = {name: values for name, values in model.data.items() if len(values) == 1}

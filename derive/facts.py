@@ -29,7 +29,7 @@ from sympy import (
     log,
 )
 
-from .algebra import SPECIAL, distribute, factorise
+from .algebra import SPECIAL, distribute, factorise, factors_of, terms_of
 from .notation import Power, betainc, lowergamma
 
 Signs = frozenset[int]
@@ -71,7 +71,7 @@ class Facts:
     def oriented(self, product: Expr) -> Expr:
         """The product with the sign taken out of each sum that is known to be negative."""
         sign, factors = 1, []
-        for factor in Mul.make_args(product) if product.is_Mul or product.is_Pow else ():
+        for factor in factors_of(product) if product.is_Mul or product.is_Pow else ():
             base, exponent = factor.as_base_exp()
             if base.is_Add and exponent.is_Integer and 1 not in self.signs(base):
                 sign, factor = sign * (-1) ** (exponent % 2), (-base) ** exponent
@@ -107,13 +107,13 @@ class Facts:
     def _readable(self, gap: Expr, relation: Any) -> Any:
         """`gap relation 0` without factors of known sign, and with no minus sign: `a > 1`."""
         unknown = []
-        for factor in Mul.make_args(gap):
+        for factor in factors_of(gap):
             signs = self.signs(factor)
             if signs == NEGATIVE:
                 relation = _MIRROR[relation]
             elif signs != POSITIVE:
                 unknown.append(1 / factor if factor.is_Pow and factor.exp == -1 else factor)
-        terms = Add.make_args(Mul(*unknown))
+        terms = terms_of(Mul(*unknown))
         right = -Add(*(term for term in terms if term.could_extract_minus_sign()))
         left = Add(*terms) + right
         if left.is_number:

@@ -10,7 +10,6 @@ from sympy import (
     Expr,
     Ge,
     Gt,
-    ImmutableMatrix,
     Indexed,
     Le,
     Lt,
@@ -22,7 +21,17 @@ from sympy import (
     log,
 )
 
-from .algebra import LONGEST_NUMBER, distribute, fill, merge, power, powers, size
+from .algebra import (
+    LONGEST_NUMBER,
+    distribute,
+    factors_of,
+    fill,
+    merge,
+    power,
+    powers,
+    size,
+    terms_of,
+)
 from .calculus.integration import Move
 from .calculus.polynomials import linear_in
 from .calculus.spans import Span
@@ -31,7 +40,7 @@ from .errors import InputError
 from .facts import NEGATIVE, POSITIVE, compare
 from .language.expressions import rational
 from .language.syntax import refuse
-from .notation import Power, flatten, label, times
+from .notation import Power, flatten, is_written, label, times
 from .notebook import Notebook
 from .sample import Sample
 from .symbolic import pdf
@@ -75,7 +84,7 @@ def likelihood(model: Model, unknowns: Sequence[Expr], book: Notebook) -> Likeli
         if line.sample:
             return _of_sample(model, unknowns, book)
         variable: Any = line.distribution.variable
-        cells = list(variable) if isinstance(variable, ImmutableMatrix) else [variable]
+        cells = list(variable) if is_written(variable) else [variable]
         values = dict(zip(cells, map(rational, model.data.get(line.name, ())), strict=False))
         return of_one(
             line.distribution, values, unknowns, book, Symbol(line.name) if values else variable
@@ -193,7 +202,7 @@ class _Separation:
             if not (base.has(*self.unknowns) or base is S.Exp1):
                 fixed, moving = exponent.as_independent(*self.unknowns, as_Add=True)
                 plain.append(power(base, fixed))
-                for term in Add.make_args(moving) if moving else ():
+                for term in terms_of(moving) if moving else ():
                     scale, part = term.as_independent(*self.unknowns, as_Add=False)
                     if varies(part):
                         tangled.append(base**term)
@@ -213,7 +222,7 @@ class _Separation:
             else:
                 factors.append(exp(part * sample.total(log(base))))
         fixed, moving = Mul(*plain).as_independent(sample.index, as_Add=False)
-        factors += [sample.product(part) for part in (*Mul.make_args(fixed), moving)]
+        factors += [sample.product(part) for part in (*factors_of(fixed), moving)]
         return merge(Mul(*factors), LONGEST_NUMBER) * self._tangled(Mul(*tangled))
 
     def _powers(self, density: Expr) -> list[tuple[Expr, Expr]]:
@@ -236,7 +245,7 @@ class _Separation:
         sample = self.sample
         if term.is_Add:
             parts = [self._total(part) for part in term.args]
-            return None if None in parts else Add(*parts)
+            return None if None in parts else Add(*filter(None, parts))
         scale, moving = term.as_independent(sample.index, as_Add=False)
         if moving.is_Add:
             total = self._total(moving)
@@ -249,14 +258,14 @@ class _Separation:
             total = total if opened == moving else self._total(opened)
         return None if total is None else distribute(scale * total)
 
-    def _square(self, term: Expr) -> Expr | None:
+    def _square(self, term: Any) -> Expr | None:
         """Σ w (u - m z)² = Σ w (u - c z)² + (m - c)² Σ w z², where c fits the data best."""
         sample = self.sample
         weight, square = term.as_independent(*self.unknowns, as_Add=False)
         if not (square.is_Pow and square.exp == 2 and square.base.is_Add):
             return None
         u, moving = square.base.as_independent(*self.unknowns, as_Add=True)
-        parts = [part.as_independent(sample.index, as_Add=False) for part in Add.make_args(moving)]
+        parts = [part.as_independent(sample.index, as_Add=False) for part in terms_of(moving)]
         m, z = -Add(*(scale for scale, _ in parts)), parts[0][1]
         if any(other != z for _, other in parts) or z.has(*self.unknowns):
             return None
@@ -272,6 +281,6 @@ class _Separation:
 def _opened(term: Any) -> Expr:
     """The term with its products and small powers multiplied out, and `exp(a + b)` split."""
     small = size(term) <= 40 and all(
-        not f.is_Pow or not f.exp.is_Rational or abs(f.exp) <= 4 for f in Mul.make_args(term)
+        not f.is_Pow or not f.exp.is_Rational or abs(f.exp) <= 4 for f in factors_of(term)
     )
-    return distribute(Mul(*(f.expand(deep=False) for f in Mul.make_args(term)))) if small else term
+    return distribute(Mul(*(f.expand(deep=False) for f in factors_of(term)))) if small else term

@@ -14,13 +14,11 @@ from sympy.core.symbol import Str
 class _Held:
     """Keeps a special function of numbers from being evaluated: Γ(241946) has a million digits."""
 
-    args: tuple[Any, ...]
-
     @classmethod
-    def eval(cls, *_: Any) -> None:
+    def eval(cls, *_: Any, **__: Any) -> Any:
         return None
 
-    def doit(self, **hints: Any) -> Expr:
+    def doit(self: Any, **hints: Any) -> Expr:
         ordinary = type(self).__bases__[-1]
         return ordinary(*(argument.doit(**hints) for argument in self.args))
 
@@ -49,16 +47,16 @@ class lowergamma(_Held, sympy.lowergamma):
 class betainc(_Held, sympy.betainc):
     """The incomplete Beta function of two shapes, a lower limit and an upper limit."""
 
-    # Or SymPy would evaluate it whenever it asks for a sign, and with large shapes that fails.
-    is_number = False
+    @property
+    def is_number(self) -> Any:
+        """No, or SymPy would evaluate it to find a sign, and with large shapes that fails."""
+        return False
 
 
 class _Layout(Function):
     """Arithmetic that is shown as it was written."""
 
-    @staticmethod
-    def operation(*arguments: Any, evaluate: bool) -> Expr:
-        raise NotImplementedError
+    operation: Any
 
     def doit(self, **hints: Any) -> Expr:
         return self.operation(*(a.doit(**hints) for a in self.args), evaluate=True)
@@ -79,13 +77,14 @@ class Plus(_Layout):
     operation = Add
 
 
+def _divide(top: Any, bottom: Any, evaluate: bool) -> Expr:
+    return Mul(top, Pow(bottom, -1, evaluate=evaluate), evaluate=evaluate)
+
+
 class Over(_Layout):
     """A fraction in which nothing cancels."""
 
-    @staticmethod
-    def operation(*arguments: Any, evaluate: bool) -> Expr:
-        top, bottom = arguments
-        return Mul(top, Pow(bottom, -1, evaluate=evaluate), evaluate=evaluate)
+    operation = staticmethod(_divide)
 
 
 class Power(_Layout):
@@ -119,7 +118,8 @@ class SampleSum(MatrixExpr):
 
     @property
     def shape(self) -> Any:
-        return self.args[0].shape
+        term: Any = self.args[0]
+        return term.shape
 
     def doit(self, **_: Any) -> "SampleSum":
         return self
@@ -160,23 +160,30 @@ class Label(Expr):
     is_commutative = True
 
 
+def is_written(matrix: Any) -> bool:
+    """Whether this is a vector or a matrix that is written out entry by entry."""
+    return isinstance(matrix, sympy.ImmutableMatrix)
+
+
 def label(kind: str, *of: Any, given: tuple[Any, ...] = ()) -> Label:
     return Label(Str(kind), Tuple(*of), Tuple(*given))
 
 
-def times(*factors: Any) -> Expr:
+def times(*factors: Any) -> Any:
     """The factors side by side, without those that are 1."""
-    flat = [g for f in factors for g in (f.args if isinstance(f, Times) else (f,)) if g != 1]
+    flat: list[Any] = [
+        g for f in factors for g in (f.args if isinstance(f, Times) else (f,)) if g != 1
+    ]
     return Times(*flat) if len(flat) > 1 else Mul(*flat)
 
 
-def plus(*terms: Any) -> Expr:
+def plus(*terms: Any) -> Any:
     """The terms in this order, without those that are 0."""
     kept = [term for term in terms if term != 0]
     return Plus(*kept) if len(kept) > 1 else Add(*kept)
 
 
-def over(top: Any, bottom: Any) -> Expr:
+def over(top: Any, bottom: Any) -> Any:
     return S(top) if bottom == 1 else Over(top, bottom)
 
 

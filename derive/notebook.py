@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sympy import Add, Basic, Expr, Gt, Integral, MatrixSymbol, Mul, Pow, S, Sum, Symbol
+from sympy import Add, Basic, Expr, Gt, Integral, MatrixSymbol, Mul, Pow, Rational, S, Sum, Symbol
 from sympy.core.alphabets import greeks
 
 from .algebra import SPECIAL, fill, powers, size, tidy
@@ -140,7 +140,7 @@ class Notebook:
     def prove(
         self,
         subject: Expr | None,
-        start: Expr,
+        start: Any,
         moves: Iterable[Move],
         conditions: Iterable[Any] = (),
     ) -> tuple[Proof, ...]:
@@ -217,7 +217,7 @@ def _factors(node: Any, exponent: Any) -> Iterator[tuple[Any, Any]]:
         yield from _factors(node.args[1], -exponent)
     elif isinstance(node, Pow | Power):
         yield node.args[0], node.args[1] * exponent
-    elif node.is_Rational:
+    elif isinstance(node, Rational):
         yield from ((S(n), side * exponent) for n, side in ((node.p, 1), (node.q, -1)) if n != 1)
     else:
         yield node, exponent

@@ -56,7 +56,7 @@ class Sample:
     def varies(self, expression: Expr) -> bool:
         return expression.has(self.index)
 
-    def total(self, term: Expr, *names: str) -> Expr:
+    def total(self, term: Any, *names: str) -> Expr:
         """The sum of the term over the sample."""
         if not self.varies(term):
             return self.size * term
@@ -67,7 +67,7 @@ class Sample:
             if isinstance(term, log):
                 value = log(self._multiplied(term.args[0], rows))
             else:
-                value = Add(*(count * term.xreplace(row) for row, count in rows))
+                value = Add(*(count * fill(term, row) for row, count in rows))
             if _short(value):
                 return value
         if isinstance(term, KroneckerDelta):
@@ -79,7 +79,7 @@ class Sample:
         weighted = weight * term
         if self.observed:
             return self.total(weighted) / total
-        name = f"{term.base.name}_bar" if weight == 1 and isinstance(term, Indexed) else "m"
+        name = f"{term.base}_bar" if weight == 1 and isinstance(term, Indexed) else "m"
         return self.book.define(self.over(Sum, weighted) / total, name, "c", real=True)
 
     def product(self, factor: Expr) -> Expr:
@@ -89,7 +89,7 @@ class Sample:
             return value
         return self.book.define(self.over(Product, factor), "h", "g", positive=True)
 
-    def extreme(self, term: Expr, largest: bool) -> Expr:
+    def extreme(self, term: Any, largest: bool) -> Expr:
         if self.observed and term == self.variable:
             value = (max if largest else min)(self._counts)[0]
             return Rational(value, self._scales[0])

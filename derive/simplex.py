@@ -30,7 +30,7 @@ from sympy import (
     sqrt,
 )
 
-from .algebra import merge, powers, settle, size, tidy
+from .algebra import merge, powers, settle, size, terms_of, tidy
 from .blend import Blend
 from .calculus.integration import Move
 from .calculus.spans import Span
@@ -74,7 +74,7 @@ class SimplexStudy(Study):
         assert self.prior.family is not None
         return member(self.prior.family, self.theta, [total.doit() if self.explicit else total])
 
-    def _observe(self) -> tuple[Any, Expr]:
+    def _observe(self) -> tuple[Any, Any]:
         """The exponent that the likelihood gives each component, and its constant."""
         line = self.model.observed
         assert line is not None
@@ -111,7 +111,7 @@ class SimplexStudy(Study):
         self.book.definitions[tally] = MATHS.entry(counts, COMPONENT)
         return counts, S.One
 
-    def _total(self, vector: Any) -> Expr:
+    def _total(self, vector: Any) -> Any:
         if vector is None:
             return S.Zero
         if self.explicit:
@@ -143,7 +143,7 @@ class SimplexStudy(Study):
         rest = self.book.abbreviate(whole - self.book.restored(own), f"{letter}_r", positive=True)
         return own, rest
 
-    def _component(self, face: Any) -> Symbol:
+    def _component(self, face: Any) -> Expr:
         return self.theta[face - 1] if self.explicit else Symbol(f"{self.name}[j]", positive=True)
 
     @cached_property
@@ -200,12 +200,14 @@ class SimplexStudy(Study):
         """Break a stick: each component in turn takes a Beta share of what is left."""
         t, count = Symbol(self.book.fresh("t", "u"), positive=True), self.theta.rows
         if self.explicit:
-            shapes = [(self.alpha[j], Add(*self.alpha[j + 1 :])) for j in range(count - 1)]
+            shapes: list[Any] = [
+                (self.alpha[j], Add(*self.alpha[j + 1 :])) for j in range(count - 1)
+            ]
         else:
             rest = Sum(MATHS.entry(self.alpha, _OTHER), (_OTHER, COMPONENT + 1, count))
             shapes = [(MATHS.entry(self.alpha, COMPONENT), rest)]
 
-        def each(factor: Callable[[Expr, Expr], Expr]) -> Expr:
+        def each(factor: Callable[[Expr, Expr], Any]) -> Any:
             factors = times(*(factor(a, b) for a, b in shapes))
             return factors if self.explicit else Product(factors, (COMPONENT, 1, count - 1))
 
@@ -251,7 +253,7 @@ class SimplexStudy(Study):
 
     def _maximum(self, key: str) -> Content:
         """With the others' ratios held fixed, a component's factor is a Beta kernel."""
-        vector = self.counts if key == "mle" else self.updated.parameters[0]
+        vector: Any = self.counts if key == "mle" else self.updated.parameters[0]
         less = 0 if key == "mle" else 1
         for place, face in enumerate(self.faces):
             share = self._component(face)
@@ -309,7 +311,8 @@ class SimplexStudy(Study):
                 self._new,
                 observed.parameters[0] if len(observed.parameters) > 1 else S.One,
             )
-            law = member(find("DirichletMultinomial")[0], new, [trials, vector])
+            family = find("DirichletMultinomial")[0]
+            law = member(family, new, [trials, vector])
             after = member(
                 dirichlet.family,
                 self.theta,
@@ -317,7 +320,7 @@ class SimplexStudy(Study):
             )
             ways = over(MATHS.factorial(self._total(new)), MATHS.product(MATHS.factorial, new))
             start = times(ways, over(after.normaliser, dirichlet.normaliser))
-            density = member(law.family, new, [self._total(new), vector]).density
+            density = member(family, new, [self._total(new), vector]).density
             yield from self.book.prove(
                 label("density", new, given=given), start, [Move(Rule.KERNEL, density)]
             )
@@ -379,7 +382,7 @@ class SimplexStudy(Study):
 
     def _mixed_moment(self, function: Expr, subject: Expr) -> Finding:
         terms, conditions, vector = [], [], self.updated.parameters[0]
-        for term in Add.make_args(function.expand() if size(function) < 40 else function):
+        for term in terms_of(function.expand() if size(function) < 40 else function):
             exponents = powers(term)
             shifts = ImmutableMatrix([exponents.pop(share, 0) for share in self.theta])
             scale = Mul(*(base**e for base, e in exponents.items()))

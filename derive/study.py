@@ -31,15 +31,15 @@ class Study(ABC):
         self.model, self.request, self.book = model, request, book
         self.given: tuple[Expr, ...] = (Symbol(model.observed.name),) if model.observed else ()
 
-    @property
+    @cached_property
     @abstractmethod
     def posterior(self) -> tuple[Marginal, ...]: ...
 
-    @property
+    @cached_property
     @abstractmethod
     def evidence(self) -> Quantity | None: ...
 
-    @property
+    @cached_property
     @abstractmethod
     def topics(self) -> dict[Topic, Callable[[], Content]]:
         """The topics that this kind of model has."""
@@ -47,10 +47,10 @@ class Study(ABC):
     def section(self, topic: Topic) -> Section | None:
         write = self.bayes_factor if topic is Topic.BAYES_FACTOR else self.topics.get(topic)
         content = list(write()) if write else []
-        proofs, quantities, laws = (
-            tuple(dict.fromkeys(item for item in content if isinstance(item, kind)))
-            for kind in (Proof, Quantity, Law)
-        )
+        distinct = dict.fromkeys(content)
+        proofs = tuple(item for item in distinct if isinstance(item, Proof))
+        quantities = tuple(item for item in distinct if isinstance(item, Quantity))
+        laws = tuple(item for item in distinct if isinstance(item, Law))
         return Section(topic, proofs, quantities, laws) if content else None
 
     def failed(self, unknown: Expr) -> Marginal:

@@ -244,7 +244,7 @@ def highest(
             continue
         needs = (*provided, *case.conditions)
         start = ArgMax(shown, x, span.low, span.high)
-        if case.value in (span.low, span.high) or peak.slope is None:
+        if case.value in (span.low, span.high) or peak.slope is None or peak.logarithm is None:
             rule = Rule.BOUNDARY if peak.slope is not None else Rule.STATIONARY
             proofs += book.prove(subject, start, [Move(rule, case.value)], needs)
             continue

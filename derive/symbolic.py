@@ -5,24 +5,40 @@ from functools import cache
 from typing import Any
 
 import sympy
-from sympy import Add, Dummy, Expr, ImmutableMatrix, IndexedBase, MatAdd, MatrixSymbol, Mul, S
+from sympy import (
+    Add,
+    Dummy,
+    Expr,
+    Indexed,
+    IndexedBase,
+    MatAdd,
+    MatrixSymbol,
+    Mul,
+    S,
+)
 from sympy.core.symbol import Str
 
 from . import notation
 from .algebra import fill
 from .derivation import Distribution
 from .families.family import Family, Space
+from .notation import is_written
 
 COMPONENT = sympy.Symbol("j", integer=True, positive=True)
 """The index of a vector's components."""
 
-ASSUMPTIONS: dict[Space, dict[str, bool]] = {
+ASSUMPTIONS: dict[Space, dict[str, Any]] = {
     Space.REAL: {"real": True},
     Space.POSITIVE: {"positive": True},
     Space.PROBABILITY: {"positive": True},
     Space.INTEGER: {"integer": True},
     Space.COUNT: {"integer": True, "nonnegative": True},
 }
+
+
+def column(name: str, index: Any, assumptions: dict[str, Any]) -> Any:
+    """The entry `name[index]` of a sample or a vector."""
+    return Indexed(IndexedBase(name, **assumptions), index)
 
 
 class Symbolic:
@@ -49,15 +65,15 @@ class Symbolic:
     def transpose(self, matrix: Any) -> Any:
         return matrix.T
 
-    def rows(self, matrix: Any) -> Expr:
+    def rows(self, matrix: Any) -> Any:
         return S(matrix.rows)
 
     def entry(self, vector: Any, index: Any) -> Expr:
         if isinstance(vector, MatrixSymbol):
-            return IndexedBase(vector.name, positive=True)[index]
+            return column(vector.name, index, ASSUMPTIONS[Space.POSITIVE])
         if isinstance(vector, MatAdd):
             return Add(*(self.entry(term, index) for term in vector.args))
-        if not isinstance(vector, ImmutableMatrix):
+        if not is_written(vector):
             scale, matrix = vector.as_coeff_mmul()
             return scale * self.entry(matrix.doit(), index)
         if S(index).is_Integer:
@@ -111,7 +127,7 @@ def support(family: Family, parameters: Sequence[Expr]) -> tuple[Expr, Expr] | N
     return S(low), S(high)
 
 
-def member(family: Family, variable: Expr, parameters: Sequence[Expr]) -> Distribution:
+def member(family: Family, variable: Any, parameters: Sequence[Any]) -> Distribution:
     """The family's distribution with these parameters."""
     if is_scalar(family):
         values = dict(zip(placeholders(family), (variable, *parameters), strict=True))

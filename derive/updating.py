@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Add, Expr, Le, Lt, Mul, S, ceiling, floor
 
-from .algebra import merge, settle, size
+from .algebra import factors_of, merge, settle, size
 from .calculus.integration import Area, Move, integrate
 from .calculus.kernels import collect
 from .calculus.matching import match
@@ -137,9 +137,7 @@ def choose(
     function: Expr, spans: Sequence[Span], facts: Facts, families: dict[Expr, Family | None]
 ) -> tuple[Span, Area]:
     """The last unknown that can be integrated out now, and the integral over it."""
-    free = [
-        s for s in spans if not any(end.has(s.symbol) for o in spans for end in (o.low, o.high))
-    ]
+    free = [s for s in spans if not any(other.depends_on(s) for other in spans)]
     tried = []
     for span in reversed(free or spans):
         tried.append((span, integrate(function, span, facts, families.get(span.symbol))))
@@ -195,7 +193,7 @@ def _mixed(
         return Update((span,), Area(), (whole,), (whole,))
     shares = [settle(weight * part.evidence.value) for weight, part in parts]
     total = Add(*shares)
-    common = Mul(*set.intersection(*(set(Mul.make_args(share)) for share in shares)))
+    common = Mul(*set.intersection(*(set(factors_of(share)) for share in shares)))
     reduced = [share / common for share in shares]
     weights = [merge(share / Add(*reduced)) for share in reduced]
     names = [

@@ -18,7 +18,6 @@ from sympy import (
     Gt,
     Integral,
     Lt,
-    Mul,
     Piecewise,
     Poly,
     Product,
@@ -32,6 +31,7 @@ from ..algebra import (
     LARGEST_FACTORIAL,
     distribute,
     factorise,
+    factors_of,
     fill,
     merge,
     power,
@@ -298,7 +298,7 @@ def _logarithm(kernel: Kernel, facts: Facts, prefer: Family | None) -> Area | No
     area = (found.factor * found.distribution.normaliser).replace(
         beta, lambda a, b: gamma(a) * gamma(b) / gamma(a + b)
     )
-    slope = Add(*(_log_slope(factor, shift) for factor in Mul.make_args(area)))
+    slope = Add(*(_log_slope(factor, shift) for factor in factors_of(area)))
     ratio = slope if order == 1 else slope**2 + slope.diff(shift)
     value = times(plain.factor, plain.distribution.normaliser, ratio.xreplace({shift: S.Zero}))
     return Area(moves=(Move(Rule.EXPONENT, value),), conditions=plain.conditions)
@@ -306,7 +306,7 @@ def _logarithm(kernel: Kernel, facts: Facts, prefer: Family | None) -> Area | No
 
 def _log_slope(factor: Any, x: Expr) -> Expr:
     base, exponent = factor.as_base_exp()
-    if isinstance(base, gamma):
+    if base.func is gamma:
         return exponent * sympy.polygamma(0, base.args[0]) * base.args[0].diff(x)
     return exponent.diff(x) * log(base) + exponent * base.diff(x) / base
 

@@ -7,9 +7,20 @@ from typing import Any
 
 from sympy import Abs, Add, Expr, Mul, Pow, S, exp, log
 
-from ..algebra import SPECIAL, as_gammas, distribute, factorise, merge, power, tidy, unlog
+from ..algebra import (
+    SPECIAL,
+    as_gammas,
+    distribute,
+    factorise,
+    factors_of,
+    merge,
+    power,
+    terms_of,
+    tidy,
+    unlog,
+)
 from ..facts import NEGATIVE, POSITIVE, ZERO, Facts
-from ..notation import Over, Plus, Power, Times, factorial, gamma
+from ..notation import Over, Plus, Power, Times, factorial, flatten, gamma
 from .polynomials import coefficients, linear_in
 from .spans import Span
 
@@ -24,12 +35,12 @@ class Kernel:
 
     span: Span
     constant: Expr
-    powers: tuple[tuple[Expr, Expr], ...]
-    terms: tuple[tuple[Expr, Expr], ...]
+    powers: tuple[tuple[Any, Any], ...]
+    terms: tuple[tuple[Any, Any], ...]
     gammas: tuple[tuple[Expr, int], ...]
 
     @property
-    def shape(self) -> Expr:
+    def shape(self) -> Any:
         """All but the constant."""
         factors = [base**exponent for base, exponent in self.powers]
         factors += [
@@ -92,7 +103,7 @@ def as_square(term: Any, x: Expr) -> tuple[Expr, Expr] | None:
 def collect(expression: Expr, span: Span, facts: Facts) -> Kernel:
     """Take a product apart. Its bases are made positive over the span where signs can be told."""
     parts = _Parts(span.symbol, facts.without(span.symbol).given(*span.conditions))
-    parts.absorb(S(expression), S.One)
+    parts.absorb(expression, S.One)
     powers = tuple((base, e) for base, total in parts.powers.items() if (e := tidy(total)) != 0)
     terms = tuple((term, c) for term, total in parts.terms.items() if (c := _short(total)) != 0)
     return Kernel(span, merge(Mul(*parts.constants)), powers, terms, tuple(parts.gammas))
@@ -106,7 +117,7 @@ def _short(coefficient: Expr) -> Expr:
 def split_terms(total: Any, x: Expr) -> list[tuple[Expr, Expr]]:
     """A sum as pairs of a coefficient that is free of `x` and a term. Squares stay whole."""
     pairs = []
-    for part in Add.make_args(total):
+    for part in terms_of(total):
         coefficient, term = part.as_independent(x, as_Add=False)
         for scale, piece in _split_term(term, x):
             pairs.append((coefficient * scale, piece))
@@ -130,7 +141,7 @@ def _split_term(term: Any, x: Expr) -> list[tuple[Expr, Expr]]:
             scale = Add(*(scale for scale, _ in pairs))
             shifted = pairs[0][1] + distribute(rest / scale)
             return [(scale**2, shifted**2)] if term.is_Pow else [(Abs(scale), Abs(shifted))]
-    factors = [_opened(factor, x) for factor in Mul.make_args(term)]
+    factors = [_opened(factor, x) for factor in factors_of(term)]
     opened = distribute(Mul(*factors))
     return [(S.One, term)] if opened == term else split_terms(opened, x)
 
@@ -180,7 +191,7 @@ class _Parts:
                         (factorial(argument - 1) if whole else gamma(argument)) ** sign
                     )
         elif isinstance(factor, Add | Plus):
-            self._sum(Add(*factor.args), exponent)
+            self._sum(flatten(factor), exponent)
         else:
             self.powers[factor] += exponent
 
@@ -224,7 +235,7 @@ class _Parts:
         else:
             self.absorb(base, distribute(exponent * outer))
 
-    def _exponential(self, argument: Expr, outer: Expr, base: Expr | None) -> None:
+    def _exponential(self, argument: Any, outer: Expr, base: Expr | None) -> None:
         """Multiply by `base ** (outer * argument)`, with e for no base."""
         scale = outer if base is None else outer * log(base)
         for coefficient, term in split_terms(argument, self.x):
@@ -247,7 +258,7 @@ class _Parts:
             return
         simple = not moving.is_Add and coefficients(total, self.x) and self.facts.positive(total)
         factored = total if simple else factorise(total)
-        inner = [f for f in Mul.make_args(factored) if f.has(self.x)]
+        inner = [f for f in factors_of(factored) if f.has(self.x)]
         if len(inner) > 1 or (inner and not inner[0].is_Add):
             self.absorb(factored, exponent)
         else:

@@ -12,7 +12,7 @@ from typing import Any
 
 from sympy import Abs, Expr, Gt, Le, Mul, S, log
 
-from ..algebra import distribute, factorise, fill, merge, power, tidy, unlog
+from ..algebra import distribute, factorise, factors_of, fill, merge, power, tidy, unlog
 from ..derivation import Distribution
 from ..facts import NEGATIVE, Facts, compare
 from ..families import FAMILIES
@@ -66,15 +66,14 @@ def match(
         template, template_scale = _template(family)
         for equations in _pairings(template, features, family, span.symbol):
             values = _solve(equations, family, span, partial)
-            found = values and _admit(family, values, span, facts, partial)
-            if values and found:
+            if values and (found := _admit(family, values, span, facts, partial)):
                 factor = merge(scale / _tidied(fill(template_scale, values)))
                 return replace(found, factor=factor)
     return None
 
 
 def _tidied(product: Expr) -> Expr:
-    powers = (factor.as_base_exp() for factor in Mul.make_args(product))
+    powers = (factor.as_base_exp() for factor in factors_of(product))
     return Mul(*(power(tidy(base), exponent) for base, exponent in powers))
 
 
@@ -140,7 +139,7 @@ def _features(kernel: Kernel, facts: Facts) -> tuple[Features, Expr]:
     return dict(found), scale
 
 
-def _blank(expression: Expr, x: Expr) -> Expr:
+def _blank(expression: Any, x: Expr) -> Expr:
     return expression.xreplace({x: _BLANK})
 
 
@@ -186,7 +185,7 @@ def _solve(
         if pair[0] in parameters and pair[1].is_finite is not False
     ]
     values: dict[Expr, Expr] = {}
-    pending = [] if partial else list(ends)
+    pending: list[tuple[Any, Any]] = [] if partial else list(ends)
     pending += equations
     while pending:
         open_ = [(len(left.free_symbols - values.keys()), j) for j, (left, _) in enumerate(pending)]

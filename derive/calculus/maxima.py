@@ -6,12 +6,12 @@ from typing import Any
 
 from sympy import Abs, Add, Dummy, Eq, Expr, Ge, Gt, Le, Lt, Mul, Pow, S, exp, floor, log, sqrt
 
-from ..algebra import distribute, factorise, fill, power, settle, tidy
+from ..algebra import distribute, factorise, factors_of, fill, power, settle, terms_of, tidy
 from ..derivation import Case
 from ..facts import NEGATIVE, POSITIVE, Facts, compare
 from ..vocabulary import Absence
 from .integration import MOST_BASES
-from .kernels import Kernel, as_square, collect
+from .kernels import Kernel, collect
 from .polynomials import coefficients, linear_in
 from .spans import Span
 from .tails import order_at
@@ -63,8 +63,8 @@ def maximise(function: Expr, span: Span, facts: Facts) -> Peak:
 def derivative(total: Expr, x: Expr) -> Expr:
     """Term by term, keeping each term's coefficient whole: `(a - 1)/x - (b - 1)/(1 - x)`."""
     slopes = []
-    for term in Add.make_args(total):
-        factors = Mul.make_args(term)
+    for term in terms_of(total):
+        factors = factors_of(term)
         moving = Mul(*(factor for factor in factors if factor.has(x)))
         slopes.append(Mul(*(factor for factor in factors if not factor.has(x)), moving.diff(x)))
     return Add(*slopes)
@@ -80,7 +80,7 @@ def possible(cases: list[Case] | tuple[Case, ...], facts: Facts) -> tuple[Case, 
 def _signed(slope: Expr, x: Expr, facts: Facts) -> Expr:
     """The slope without those factors in `x` whose sign is the same all over the range."""
     kept = []
-    for factor in Mul.make_args(slope):
+    for factor in factors_of(slope):
         signs = facts.signs(factor) - ({0} if factor.has(x) else set())
         kept.append(S.One if signs == POSITIVE else S.NegativeOne if signs == NEGATIVE else factor)
     return Mul(*kept)
@@ -126,17 +126,21 @@ def _straighten(numerator: Expr, span: Span, u: Dummy, facts: Facts) -> Any:
     """The numerator's coefficients in u, the range of u, and the way back to the variable."""
     x = span.symbol
     found = coefficients(numerator, x)
-    if found and len(found) <= 3 and not (len(found) == 3 and found[1] == 0 and span.low == 0):
+    if found and len(found) <= 3 and not (len(found) == 3 and found[1] == 0 and not span.low):
         return found, span.low, span.high, lambda root: root
-    for node in sorted(numerator.atoms(Pow, log, exp), key=str):
+    nodes: list[Any] = sorted(numerator.atoms(Pow, log, exp), key=str)
+    for node in nodes:
         straight = numerator.xreplace({node: u})
-        if isinstance(node, exp) and facts.positive(-node.args[0].diff(x)):
-            straight, node = distribute(numerator.xreplace({node: 1 / u}) * u), 1 / node
+        if node.func is exp and facts.positive(-node.args[0].diff(x)):
+            straight, node = (
+                distribute(fill(numerator, {node: 1 / u}) * u),
+                power(node, S.NegativeOne),
+            )
         found = coefficients(straight, u) if node.has(x) else None
         if not found or len(found) != 2 or any(c.has(x) for c in found):
             continue
         if node == log(x):
-            low = S.NegativeInfinity if span.low == 0 else log(span.low)
+            low = log(span.low) if span.low else S.NegativeInfinity
             return found, low, log(span.high), exp
         if (
             node.is_Pow
@@ -146,7 +150,7 @@ def _straighten(numerator: Expr, span: Span, u: Dummy, facts: Facts) -> Any:
         ):
             low, high = (e if e in (0, S.Infinity) else e**node.exp for e in (span.low, span.high))
             return found, low, high, lambda root, k=node.exp: settle(power(root, 1 / k))
-        line = isinstance(node, exp) and linear_in(node.args[0], x)
+        line = node.func is exp and linear_in(node.args[0], x)
         if line and facts.positive(line[1]):
             low, high = (
                 exp(e if e.is_infinite else line[0] + line[1] * e) for e in (span.low, span.high)
@@ -188,10 +192,10 @@ def _higher_end(kernel: Kernel, facts: Facts) -> tuple[Expr | None, Absence | No
 def _kink(kernel: Kernel, facts: Facts) -> tuple[Case, ...]:
     """exp(-c |x - m|) is highest at m, or at the nearer end."""
     span = kernel.span
-    if kernel.powers or len(kernel.terms) > 1 or as_square(kernel.terms[0][0], span.symbol):
+    if kernel.powers or len(kernel.terms) != 1:
         return ()
     term, coefficient = kernel.terms[0]
-    line = isinstance(term, Abs) and linear_in(term.args[0], span.symbol)
+    line = term.func is Abs and linear_in(term.args[0], span.symbol)
     if not line or not facts.positive(-coefficient):
         return ()
     return (Case((), facts.smaller(facts.larger(-line[0] / line[1], span.low), span.high)),)

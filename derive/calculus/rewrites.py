@@ -8,7 +8,7 @@ from typing import Any
 
 from sympy import Add, Expr, Mul, S, Symbol, exp, log
 
-from ..algebra import distribute, factorise, fill, size
+from ..algebra import distribute, factorise, factors_of, fill, size, terms_of
 from ..derivation import Definition
 from ..facts import NEGATIVE, POSITIVE, Facts
 from ..vocabulary import Rule
@@ -88,7 +88,7 @@ def _symmetry(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     span, x = kernel.span, kernel.span.symbol
     if span.low != -span.high:
         return
-    factors = Mul.make_args(kernel.shape)
+    factors = factors_of(kernel.shape)
     evens = [f for f in factors if f.xreplace({x: -x}) == f and not coefficients(f, x)]
     even, polynomial = Mul(*evens), coefficients(Mul(*(f for f in factors if f not in evens)), x)
     if polynomial is None or even == 1:
@@ -100,7 +100,7 @@ def _symmetry(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     odd = [
         (u**j * even.xreplace({x: u}), half) for j, c in enumerate(polynomial) if j % 2 and c != 0
     ][-1:]
-    doubled = 2 * (kept * even).xreplace({x: u})
+    doubled = 2 * fill(kept * even, {x: u})
     main = (kept * even, span) if odd and not kept.has(x) else (doubled, half)
     yield Rewrite(Rule.SYMMETRY, (main, *odd))
 
@@ -109,10 +109,10 @@ def _terms(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     """Multiply out a factor that is a small power of a sum, or a logarithm of a product."""
     x = kernel.span.symbol
     for base, exponent in sorted(kernel.powers, key=lambda pair: -size(pair[0])):
-        opened = _open_logarithm(base, x) if isinstance(base, log) else base
+        opened: Any = _open_logarithm(base, x) if isinstance(base, log) else base
         if _is_moment(exponent) and opened.is_Add and len(opened.args) ** exponent <= 64:
             rest = replace(kernel, powers=tuple(p for p in kernel.powers if p[0] != base)).shape
-            terms = Add.make_args(
+            terms = terms_of(
                 distribute(Mul(*[opened] * exponent, evaluate=False)) if exponent > 1 else opened
             )
             yield Rewrite(Rule.LINEARITY, tuple((term * rest, kernel.span) for term in terms))
@@ -120,7 +120,7 @@ def _terms(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
 
 
 def _open_logarithm(node: Any, x: Expr) -> Expr:
-    powers = (factor.as_base_exp() for factor in Mul.make_args(node.args[0]))
+    powers = (factor.as_base_exp() for factor in factors_of(node.args[0]))
     return Add(*(exponent * log(base) for base, exponent in powers))
 
 
@@ -143,15 +143,16 @@ def _change_of_variable(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
         ends = [
             _at_end(term, x, end, high, rising) for high, end in enumerate((span.low, span.high))
         ]
+        low, high = ends if rising else ends[::-1]
         old = distribute(invert(u))
         jacobian = old.diff(u) * (1 if rising else -1)
-        yield _moved(kernel, Span(u, *(ends if rising else ends[::-1])), old, jacobian, term)
+        yield _moved(kernel, Span(u, low, high), old, jacobian, term)
 
 
 def _inverse(term: Any, span: Span, facts: Facts) -> tuple[Callable[[Expr], Expr], bool] | None:
     """The inverse of a monotone function of the variable, and whether it is rising."""
     x = span.symbol
-    if isinstance(term, exp) and (line := linear_in(term.args[0], x)):
+    if term.func is exp and (line := linear_in(term.args[0], x)):
         signs = facts.signs(line[1])
         if signs in (POSITIVE, NEGATIVE):
             return lambda u: (log(u) - line[0]) / line[1], signs == POSITIVE
@@ -164,12 +165,12 @@ def _inverse(term: Any, span: Span, facts: Facts) -> tuple[Callable[[Expr], Expr
     return None
 
 
-def _at_end(term: Expr, x: Expr, end: Expr, high: int, rising: bool) -> Expr:
+def _at_end(term: Any, x: Expr, end: Expr, high: int, rising: bool) -> Expr:
     if end.is_infinite or (end == 0 and not isinstance(term, exp)):
         return (
             S.Infinity if bool(high) == rising else -S.Infinity if isinstance(term, log) else S.Zero
         )
-    return term.xreplace({x: end})
+    return fill(term, {x: end})
 
 
 def _rescale(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
@@ -187,8 +188,8 @@ def _rescale(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
         low, high = roots if facts.at_most(*roots) else roots[::-1]
         if facts.at_most(low, span.low) and facts.at_most(span.high, high):
             width = high - low
-            ends = (factorise((end - low) / width) for end in (span.low, span.high))
-            yield _moved(kernel, Span(u, *ends), low + width * u, width, (x - low) / width)
+            start, stop = (factorise((end - low) / width) for end in (span.low, span.high))
+            yield _moved(kernel, Span(u, start, stop), low + width * u, width, (x - low) / width)
 
 
 def _falling(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
@@ -205,7 +206,7 @@ def _falling(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
             function = fill(kernel.shape, {x: j + span.low})
             yield Rewrite(Rule.SHIFT, ((function, moved),), (Definition(j, x - span.low),))
         return
-    values = [polynomial.xreplace({x: S(point)}) for point in range(len(found))]
+    values = [fill(polynomial, {x: point}) for point in range(len(found))]
     weights = []
     for order in range(len(found)):
         weights.append(factorise(values[0] / whole_factorial(order)))

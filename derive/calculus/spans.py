@@ -12,8 +12,8 @@ from ..facts import compare
 @dataclass(frozen=True)
 class Span:
     symbol: Any
-    low: Expr
-    high: Expr
+    low: Any
+    high: Any
     discrete: bool = False
 
     @staticmethod
@@ -42,13 +42,16 @@ class Span:
         steps = (1, 2, 5, 10**5, *(() if self.discrete else (S.Half,)))
         return [origin, *(origin + side * step for step in steps for side in sides)]
 
-    def normaliser(self, function: Expr) -> Expr:
+    def depends_on(self, other: "Span") -> bool:
+        return self.low.has(other.symbol) or self.high.has(other.symbol)
+
+    def normaliser(self, function: Any) -> Expr:
         """The total in a variable of its own, so that it stays a constant beside the function."""
         taken = {str(symbol) for symbol in self.total(function).atoms(Symbol)}
         name = next(name for name in (*"tuwz", *(f"t_{j}" for j in range(99))) if name not in taken)
         own = replace(self, symbol=Symbol(name, **self.symbol.assumptions0))
         return own.total(function.xreplace({self.symbol: own.symbol}))
 
-    def total(self, function: Expr) -> Expr:
+    def total(self, function: Any) -> Any:
         """The integral or the sum over the range, unevaluated."""
         return (Sum if self.discrete else Integral)(function, (self.symbol, self.low, self.high))

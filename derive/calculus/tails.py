@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 from sympy import Abs, Add, Dummy, Expr, Pow, S, exp, log
 
-from ..algebra import distribute, size
+from ..algebra import distribute, size, terms_of
 from ..facts import NEGATIVE, POSITIVE, ZERO, Facts
 from ..notation import Power
 from .spans import Span
@@ -27,7 +27,7 @@ class _Leading:
     and oo for growth beyond them. Unless `exact`, only the exponential part is known.
     """
 
-    scale: Expr = S.One
+    scale: Any = S.One
     order: Expr = S.Zero
     logs: Expr = S.Zero
     rate: Expr = S.Zero
@@ -84,7 +84,7 @@ class _Limit:
         if node.is_Add:
             return self._sum(node)
         if isinstance(node, Pow | Power):
-            base, p = node.args
+            base, p = cast(Any, node.args)
             if p.has(_T):
                 return self._exponential(p * log(base))
             a = self.leading(base)
@@ -113,8 +113,8 @@ class _Limit:
         exact = a.exact and b.exact and (a.rate == 0 or b.rate == 0 or a.speed == b.speed)
         return _Leading(a.scale * b.scale, a.order + b.order, a.logs + b.logs, rate, speed, exact)
 
-    def _exponential(self, argument: Expr) -> _Leading:
-        terms = Add.make_args(distribute(argument))
+    def _exponential(self, argument: Any) -> _Leading:
+        terms = terms_of(distribute(argument))
         if len(terms) > 1:
             return reduce(self._times, map(self._exponential, terms))
         a = self.leading(argument)

@@ -10,7 +10,7 @@ from ..calculus.spans import Span
 from ..derivation import Case, Distribution, Marginal
 from ..facts import compare
 from ..families import find
-from ..notation import flatten, label
+from ..notation import flatten, is_written, label
 from ..notebook import Notebook
 from ..summary import KEYS, Summary, found
 from ..symbolic import member
@@ -73,7 +73,7 @@ class Marginals:
             "mode": centre,
         }
         components = []
-        if isinstance(centre, ImmutableMatrix) and isinstance(spread, ImmutableMatrix):
+        if is_written(centre) and is_written(spread):
             family = find("StudentT" if freedom else "Normal")[0]
             for j in range(centre.rows):
                 variable = Symbol(f"{whole.variable}[{j + 1}]", real=True)
@@ -95,7 +95,7 @@ class Marginals:
         factors = (1 / (above or 1), 1 / below) if inverted else (freedom, above)
         mean, mode = (self.values.filled(product(factor, matrix)) for factor in factors)
         values, components = {"mean": mean, "variance": None, "mode": mode}, []
-        if isinstance(matrix, ImmutableMatrix):
+        if is_written(matrix):
             values["variance"] = ImmutableMatrix(
                 rows, rows, lambda a, b: _entry_variance(freedom, matrix, a, b, inverted)
             )

@@ -27,7 +27,7 @@ inverse = MATHS.inv
 
 def product(*factors: Any) -> Any:
     """The product, without identities and with its numbers in front."""
-    parts = [p for f in factors for p in (f.args if isinstance(f, MatMul) else (S(f),))]
+    parts: list[Any] = [p for f in factors for p in (f.args if isinstance(f, MatMul) else (S(f),))]
     matrices = [part for part in parts if part.is_Matrix]
     if any(matrix.is_ZeroMatrix for matrix in matrices):
         return MatMul(*matrices).doit(deep=False)
@@ -70,7 +70,7 @@ def scaled(matrix: Any) -> tuple[Expr, Any]:
     return S.One, matrix
 
 
-def _gammas(x: Expr, dimension: Any) -> Expr:
+def _gammas(x: Expr, dimension: Any) -> Any:
     """The multivariate Gamma function as a product, where its dimension is known."""
     if not dimension.is_Integer:
         return multigamma(x, dimension)
@@ -131,7 +131,7 @@ class Values:
         if meaning is not None:
             return self._of(meaning)
         match node:
-            case ImmutableMatrix() if all(entry.is_Rational for entry in node):
+            case ImmutableMatrix() if all(entry.is_Rational for entry in node.flat()):
                 return DomainMatrix.from_Matrix(node).convert_to(QQ).to_dense()
             case MatMul():
                 first, *rest = map(self._of, node.args)

@@ -129,6 +129,7 @@ class Reading:
         name = Symbol(line.name)
         if not line.sample:
             return Batch(name, x, None, S.One, design, location, covariance), pdf(observed)
+        assert self.model.size is not None
         count, index = (
             self.model.size,
             Symbol(x.name.partition("[")[2][:-1], integer=True, positive=True),

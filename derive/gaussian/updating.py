@@ -9,7 +9,7 @@ from typing import Any
 
 from sympy import Expr, Inverse, MatrixSymbol, Mul, S, Trace, exp, pi, sqrt
 
-from ..algebra import factorise, merge, power, size
+from ..algebra import factorise, factors_of, merge, power, size
 from ..calculus.integration import Move
 from ..derivation import Distribution, Proof
 from ..errors import InputError
@@ -139,11 +139,11 @@ class Updater:
         proofs += result.evidence_proofs + result.posterior_proofs
         return Outcome(after, result.evidence.value, proofs, result.failure)
 
-    def _scalar(self, marginal: Expr, unknown: Expr) -> Expr:
+    def _scalar(self, marginal: Expr, unknown: Any) -> Expr:
         """The function of the scale, with numbers or names in place of what holds matrices."""
         function = self.values.filled(merge(flatten(marginal)))
         whole = Mul(
-            *(f for f in Mul.make_args(function) if f.has(MatrixSymbol) and not f.has(unknown))
+            *(f for f in factors_of(function) if f.has(MatrixSymbol) and not f.has(unknown))
         )
         return function if whole == 1 else merge(function / whole) * self.name(whole, "h")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
-from sympy import Add, Dummy, Eq, Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, S
+from sympy import Add, Dummy, Eq, Expr, Ge, Gt, Indexed, Le, Lt, S
 
 from ..algebra import factorise, fill
 from ..calculus.spans import Span
@@ -12,6 +12,7 @@ from ..derivation import Number
 from ..errors import InputError
 from ..facts import Facts, compare
 from ..families.family import Space
+from ..notation import is_written
 from ..printing import text
 from .expressions import rational
 from .roles import entries
@@ -53,15 +54,15 @@ class Domains:
                 raise InputError(f"{subject} {_NEEDS[space]}, but it is {text(value)}")
             for condition in within(value, space):
                 self.require(condition, f"{subject} {_NEEDS[space]}", value)
-        elif isinstance(value, ImmutableMatrix) and not set(value) <= self.shares:
+        elif is_written(value) and not set(value) <= self.shares:
             self._explicit(value, space, subject)
 
-    def _is_whole(self, value: Expr) -> bool:
+    def _is_whole(self, value: Any) -> bool:
         columns = (c for c in value.atoms(Indexed) if c.base.name in self.data)
         whole = (c for c in columns if all(v.denominator == 1 for v in self.data[c.base.name]))
         return bool(value.xreplace({column: Dummy(integer=True) for column in whole}).is_integer)
 
-    def _explicit(self, matrix: ImmutableMatrix, space: Space, subject: str) -> None:
+    def _explicit(self, matrix: Any, space: Space, subject: str) -> None:
         for entry in matrix:
             inner = Space.PROBABILITY if space is Space.SIMPLEX else entries(space)
             self.argument(entry, inner, f"each entry of {subject}")

@@ -11,6 +11,7 @@ from sympy import Add, Expr, ImmutableMatrix, MatAdd, MatMul, Mul, Rational, S
 from .. import notation
 from ..algebra import LARGEST_WORKING_NUMBER, bits, power, settle
 from ..errors import InputError
+from ..notation import is_written
 from .syntax import Call, Name, Operation, Tree
 
 LARGEST_EXPONENT = 10**6
@@ -79,7 +80,7 @@ class Scope:
             raise InputError("a number is too large")
         return value
 
-    def _scalar(self, tree: Tree) -> Expr:
+    def _scalar(self, tree: Tree) -> Any:
         match tree:
             case Fraction():
                 return rational(tree)
@@ -113,7 +114,7 @@ class Scope:
                 raise InputError(f"{node.name} is a vector or a matrix where a number belongs")
             return value
         place = int(node.index or "")
-        if not isinstance(value, ImmutableMatrix) or not 1 <= place <= len(value):
+        if not is_written(value) or not 1 <= place <= len(value):
             raise InputError(f"{node.name} has no component {place}")
         return value[place - 1]
 

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from sympy import Expr, ImmutableMatrix, IndexedBase, MatrixSymbol, S, Symbol
+from sympy import Expr, ImmutableMatrix, MatrixSymbol, S, Symbol
 
 from ..calculus.spans import Span
 from ..derivation import Distribution, Line, Model, Number
 from ..errors import InputError
 from ..families.family import Space
-from ..symbolic import ASSUMPTIONS
+from ..notation import is_written
+from ..symbolic import ASSUMPTIONS, column
 from .distributions import Builder
 from .domains import Domains
 from .expressions import CONSTANTS, Scope, rational
@@ -178,7 +179,7 @@ class _Reader:
         self.used.add(name)
         return Symbol(name, integer=True, positive=True)
 
-    def _shape(self, shape: tuple[Any, Any]) -> tuple[Expr, Expr]:
+    def _shape(self, shape: tuple[Any, Any]) -> tuple[Any, Any]:
         lengths = [self.roles.length(length) for length in shape]
         for length in lengths:
             if isinstance(length, str) and length not in self.lengths:
@@ -203,9 +204,8 @@ class _Reader:
         )
         if name in self.columns:
             # Given values are checked against each line's needs, and must not be assumed away.
-            return IndexedBase(name, **({"real": True} if name in self.data else assumptions))[
-                self.index
-            ]
+            assumptions = ASSUMPTIONS[Space.REAL] if name in self.data else assumptions
+            return column(name, self.index, assumptions)
         if name not in self.data:
             return Symbol(name, **assumptions)
         if len(self.data[name]) > 1:
@@ -237,16 +237,16 @@ class _Reader:
             distribution = replace(distribution, support=(S.NegativeInfinity, S.Infinity))
         if not observed and distribution.support:
             self.domains.spans.append(Span.of(distribution))
-        if not observed and isinstance(variable, ImmutableMatrix):
+        if not observed and is_written(variable):
             self.domains.shares |= set(variable)
         return Line(statement.text, name, distribution, observed and self.index is not None)
 
-    def _scalar(self, name: str, low: Expr | None, discrete: bool) -> Expr:
+    def _scalar(self, name: str, low: Expr | None, discrete: bool) -> Any:
         signs = self.domains.facts.signs(low)
         if discrete:
             assumptions = ASSUMPTIONS[Space.INTEGER if -1 in signs else Space.COUNT]
         else:
             assumptions = ASSUMPTIONS[Space.REAL if -1 in signs else Space.POSITIVE]
         if name in self.columns:
-            return IndexedBase(name, **assumptions)[self.index]
+            return column(name, self.index, assumptions)
         return Symbol(name, **assumptions)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sympy import Expr, Ge, Gt, ImmutableMatrix, Indexed, Le, Lt, Pow, S
+from sympy import Expr, Ge, Gt, Indexed, Le, Lt, Pow, S
 
 from ..algebra import fill
 from ..calculus.spans import Span
 from ..derivation import Distribution, Line, Number
 from ..errors import InputError
 from ..facts import compare
+from ..notation import is_written
 from ..printing import text
 from ..symbolic import MATHS
 from .domains import Domains
@@ -81,7 +82,7 @@ def _vectors(line: Line, values: Sequence[Number] | None, domains: Domains) -> i
     if line.sample and distribution.discrete:
         raise InputError("add the vectors of counts up, and observe their total on one line")
     if values is None:
-        if total is not None and isinstance(variable, ImmutableMatrix):
+        if total is not None and is_written(variable):
             domains.total(list(variable), total, subject)
         return None
     if not S(width).is_Integer or len(values) % width:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from sympy import Add, Derivative, Function, Indexed, Integral, Limit, Mul, Pow, Product, Sum, exp
+from sympy import Add, Derivative, Function, Indexed, Integral, Limit, Pow, Product, Sum, exp
 from sympy.core.alphabets import greeks
 
-from ..algebra import SPECIAL
+from ..algebra import SPECIAL, factors_of
 from ..notation import ArgMax, Extreme, Pdf, Plus, Power, SampleSum, Times
 
 OPEN_ENDED = (Sum, Product, Limit, Derivative, ArgMax, Extreme, SampleSum)
@@ -44,7 +44,7 @@ def terms(total: Any) -> list[Any]:
 
 
 def _degree(term: Any) -> Any:
-    return sum(f.exp if f.is_Pow and f.exp.is_Rational else 1 for f in Mul.make_args(term))
+    return sum(f.exp if f.is_Pow and f.exp.is_Rational else 1 for f in factors_of(term))
 
 
 def factor_key(factor: Any) -> tuple[Any, ...]:

@@ -84,7 +84,7 @@ class Plain(Printer):
                 name, at, *parameters = node.args
                 shown = self.call(show(name), f"{show(at)} | {self.listed(parameters)}")
             case sympy.Integral() | sympy.Sum() | sympy.Product():
-                ranges = [self._range(*limits) for limits in node.limits]
+                ranges = [self._range(*limits.args) for limits in node.args[1:]]
                 name = type(node).__name__.lower()
                 shown = self.call(name, ", ".join([show(node.function), *ranges]))
             case SampleSum():

@@ -7,11 +7,11 @@ from typing import Any
 
 import sympy
 from sympy import Add, Mul, Pow, Rational, S
-from sympy.core.relational import Relational
 from sympy.core.symbol import Str
 
+from ..algebra import factors_of, terms_of
 from ..derivation import Definition, Distribution, Law, Line
-from ..notation import Definite, Label, Over, Plus, Power, Quadratic, Times
+from ..notation import Definite, Label, Over, Plus, Power, Quadratic, Times, times
 from .labels import LABELS
 from .order import factor_key, is_negative, terms
 
@@ -50,7 +50,7 @@ class Printer(ABC):
                 return f"{self.show(item.symbol)} = {self.show(item.expression)}"
             case Definite():
                 return f"{self.show(item.args[0])} {self.signs['definite']}"
-            case Relational():
+            case _ if getattr(item, "is_Relational", False):
                 return f"{self.show(item.lhs)} {self.signs[item.rel_op]} {self.show(item.rhs)}"
         return self.walk(S(item))[0]
 
@@ -101,10 +101,10 @@ class Printer(ABC):
     def _sum(self, node: Any) -> Printed:
         if (
             type(node) is Add
-            and len(denominators := {t.as_coeff_Mul()[0].q for t in node.args}) == 1
+            and len(denominators := {t.as_coeff_Mul()[0].q for t in terms_of(node)}) == 1
         ):
             (common,) = denominators
-            factors = (factor for term in node.args for factor in Mul.make_args(term))
+            factors = (factor for term in node.args for factor in factors_of(term))
             plain = all(_reciprocal(factor) is None for factor in factors)
             if common > 1 and plain and not all(map(is_negative, node.args)):
                 return self.fraction([node * common], [S(common)])
@@ -118,7 +118,7 @@ class Printer(ABC):
 
     def _quotient(self, node: Any) -> Printed:
         top, bottom = [], []
-        for factor in _unrationalised(list(Mul.make_args(node))):
+        for factor in _unrationalised(list(factors_of(node))):
             if factor.is_Rational:
                 top += [S(factor.p)] * (factor.p != 1)
                 bottom += [S(factor.q)] * (factor.q != 1)
@@ -183,8 +183,7 @@ class Printer(ABC):
 def _negated(term: Any) -> Any:
     if isinstance(term, Times):
         first = _negated(term.args[0])
-        rest = term.args[1:] if first == 1 else (first, *term.args[1:])
-        return Times(*rest) if len(rest) > 1 else rest[0]
+        return times(first, *term.args[1:])
     if term.is_Matrix:
         scale, matrices = term.as_coeff_matrices()
         factors = [*([-scale] if scale != -1 else []), *matrices]
@@ -194,10 +193,10 @@ def _negated(term: Any) -> Any:
 
 def _reciprocal(factor: Any) -> Any:
     """What goes under the bar, if this factor does. A kernel's `x^(-a - 1)` stays above it."""
-    if not isinstance(factor, Pow | Power):
+    if factor.func not in (Pow, Power):
         return None
     base, exponent = factor.args
-    if not all(map(is_negative, Add.make_args(exponent))) or (exponent.is_Add and base.is_Symbol):
+    if not all(map(is_negative, terms_of(exponent))) or (exponent.is_Add and base.is_Symbol):
         return None
     return base if exponent == -1 else Power(base, -exponent)
 
@@ -218,7 +217,7 @@ def _rooted(factors: list[Any]) -> list[Any]:
     if twos:
         factors = [f for f in factors if f not in (pies[0], twos[0])]
         factors.append(Power(2 * S.Pi, pies[0].args[1]))
-    roots = [f for f in factors if isinstance(f, Pow | Power) and f.args[1] == S.Half]
+    roots = [f for f in factors if f.func in (Pow, Power) and f.args[1] == S.Half]
     rest = sorted((factor for factor in factors if factor not in roots), key=factor_key)
     if not roots:
         return rest

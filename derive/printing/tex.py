@@ -172,7 +172,7 @@ class Tex(Printer):
         body = self.within(node.args[1 if isinstance(node, Extreme) else 0], Binding.OPEN)
         match node:
             case sympy.Integral():
-                for variable, low, high in node.limits:
+                for variable, low, high in (limits.args for limits in node.limits):
                     ends = f"_{{{small(low)}}}^{{{small(high)}}}"
                     body = rf"\int{ends} {body} \,\mathrm{{d}}{show(variable)}"
                 return body, Binding.PRODUCT

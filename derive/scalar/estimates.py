@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sympy import Expr, Gt, Mul, S, Symbol, oo
 
-from ..algebra import fill, merge, tidy
+from ..algebra import factors_of, fill, merge, tidy
 from ..blend import Blend
 from ..calculus.kernels import collect
 from ..calculus.matching import match
@@ -208,9 +208,10 @@ def blend(study: "ScalarStudy") -> Blend | None:
     top, bottom = (coefficients(side, copies) for side in _sides(ratio))
     if not top or not bottom or len(bottom) != 2 or len(top) > 2:
         return None
-    return Blend(prior.variable, top[0], top[1] if len(top) == 2 else S.Zero, *bottom)
+    a, b, *_ = (*top, S.Zero)
+    return Blend(prior.variable, a, b, *bottom)
 
 
 def _sides(ratio: Expr) -> tuple[Expr, Expr]:
-    factors = [factor.as_base_exp() for factor in Mul.make_args(ratio)]
+    factors = [factor.as_base_exp() for factor in factors_of(ratio)]
     return Mul(*(b**e for b, e in factors if e != -1)), Mul(*(b for b, e in factors if e == -1))

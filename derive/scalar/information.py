@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import (
     Abs,
-    Add,
     Derivative,
     Expr,
     ImmutableMatrix,
@@ -20,7 +19,7 @@ from sympy import (
     sqrt,
 )
 
-from ..algebra import factorise, fill, merge, power, powers, settle, tidy
+from ..algebra import factorise, fill, merge, power, powers, settle, terms_of, tidy
 from ..calculus.integration import LONGEST_SUM, Move, integrate
 from ..calculus.kernels import collect
 from ..calculus.maxima import derivative
@@ -170,7 +169,7 @@ def laplace(study: "ScalarStudy") -> Content:
             yield from book.prove(
                 None, start, [Move(Rule.DIFFERENTIATE, curvatures[0][0])], conditions
             )
-            there = plus(*(fill(term, mode) for term in Add.make_args(curvatures[0][0])))
+            there = plus(*(fill(term, mode) for term in terms_of(curvatures[0][0])))
             yield from book.prove(
                 label("laplace-variance"),
                 over(1, there),

@@ -39,7 +39,8 @@ def normaliser(prior: Distribution, book: Notebook) -> Content:
         moves = worked(area) if area.value is not None else moves
     yield from book.prove(subject, total, moves)
     if isinstance(prior.normaliser, beta):
-        yield from beta_as_gammas(*prior.normaliser.args, book)
+        a, b = prior.normaliser.args
+        yield from beta_as_gammas(a, b, book)
     if prior.normaliser != 1:
         moves = [
             Move(Rule.CONSTANT, times(over(1, prior.normaliser), total)),

@@ -94,9 +94,9 @@ def _predictive(
         for span in reversed(study.update.spans if given else tuple(map(Span.of, study.priors))):
             if end.has(span.symbol):
                 rising = book.facts.positive(end.diff(span.symbol))
-                end = end.xreplace({span.symbol: span.high if rising == bool(high) else span.low})
+                end = fill(end, {span.symbol: span.high if rising == bool(high) else span.low})
         ends.append(fill(end, new))
-    span = Span(data.observed, *ends, observed.discrete)
+    span = Span(data.observed, ends[0], ends[1], observed.discrete)
     if result.parts:
         parts = [
             (w, _named(part.evidence.unsettled, span, study, observed)) for w, part in result.parts

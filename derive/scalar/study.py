@@ -82,11 +82,7 @@ class ScalarStudy(Study):
         facts = book.facts.given(*self.update.conditions)
         while len(spans) > 1:
             span, area = choose(function, spans[:-1], facts, families)
-            if (
-                area.value is None
-                or area.conditions
-                or Span.of(factors[-1]).total(1).has(span.symbol)
-            ):
+            if area.value is None or area.conditions or Span.of(factors[-1]).depends_on(span):
                 return None
             spans.remove(span)
             moves = worked(area)[:-1]
@@ -107,7 +103,7 @@ class ScalarStudy(Study):
         spans = [span for span in self.update.spans if span != own]
         while spans:
             span, area = choose(function, spans, facts, {})
-            if area.value is None or area.conditions or own.total(1).has(span.symbol):
+            if area.value is None or area.conditions or own.depends_on(span):
                 return None
             spans.remove(span)
             function = area.unsettled
