@@ -114,7 +114,8 @@ def sampled(folder: Path, size: int) -> tuple[Pages, Pages]:
     pages = sorted(folder.rglob("*.md"))
     if not pages:
         sys.exit(f"{folder} has no Markdown pages")
-    chosen = pages[:: max(1, len(pages) // size)][:size]
+    step = max(1, len(pages) // size)
+    chosen = pages[step // 2 :: step][:size]
     for name, copies in (("book", 1), ("ten", 10)):
         Path(name).mkdir()
         for number, page in enumerate(chosen * copies):
@@ -222,9 +223,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="?", type=Path, metavar="PAGES", help="real pages")
     parser.add_argument("--quick", action="store_true", help="a small book, and no table of models")
+    parser.add_argument("--size", type=int, help="pages in a book (30; 10 if real; 3 if quick)")
     arguments = parser.parse_args()
     folder = arguments.pages and arguments.pages.resolve()
-    size = 4 if arguments.quick else 30
+    size = arguments.size or (3 if arguments.quick else 10 if folder else 30)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     print(f"A book has {size} pages.")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
