@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print no steps, and unless --topics says otherwise derive only the main results",
     )
     add("--level", default="0.95", help="the probability of the credible intervals (default: 0.95)")
-    add("--above", metavar="C", help="also find P(unknown > C)")
+    add("--above", metavar="C", help="also find P(unknown > C); write --above=-1/2 for a negative")
     add("--expect", metavar="F", help="also find E[F] and its plug-in value, as in 'theta^2'")
     add(
         "--versus",

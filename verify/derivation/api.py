@@ -67,6 +67,14 @@ def derive(
         other = derive_model(parse_model([*others, written[-1]], columns), Request(frozenset()))
         return Numbers(other, least=digits)
 
+    asked = {Topic.EXPECTATION: function, Topic.TAIL: threshold, Topic.BAYES_FACTOR: others or None}
+    for topic, given in asked.items():
+        wanted = given is not None and (request.topics is None or topic in request.topics)
+        if wanted and not derivation.failure and not derivation.section(topic):
+            raise InputError(
+                f"{topic.wording[0].lower()}{topic.wording[1:]} does not apply to this model"
+            )
+
     checked = CheckedDerivation(derivation, Numbers(derivation, f, c, rival, digits))
     for step in derivation.steps if check else ():
         checked.check(step)

@@ -37,6 +37,13 @@ class Columns:
         self.data, self.work = data, work
         self._rows = cache(self._distinct)
 
+    def rows(self, names: Iterable[str]) -> int:
+        """How many terms a fold over these columns has to evaluate."""
+        columns = [self.data[name] for name in names]
+        if columns and all(map(_is_whole, columns)):
+            return len(set(zip(*columns, strict=True)))
+        return max(map(len, columns), default=0)
+
     def fold(
         self, kind: str, term: Any, index: Basic, scalar: Callable[[Any], Scalar]
     ) -> Fold | None:
@@ -108,12 +115,16 @@ class Columns:
         """The columns. Of whole numbers, only the distinct rows, with how often each occurs."""
         columns: Any = [self.data[name][start - 1 : stop] for name in names]
         counts = None
-        if all(set(map(type, column)) == {int} for column in columns):
+        if all(map(_is_whole, columns)):
             tally = Counter(zip(*columns, strict=True))
             columns, counts = zip(*tally, strict=True), list(tally.values())
         with _gmp.context(precision=448):
             one = _gmp.mpfr(1)
             return [[one * v.numerator / v.denominator for v in c] for c in columns], counts
+
+
+def _is_whole(column: Sequence[Number]) -> bool:
+    return set(map(type, column)) == {int}
 
 
 def _to_gmp(value: Real) -> Any:

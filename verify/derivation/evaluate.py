@@ -15,9 +15,9 @@ from ...derive.derivation import Definition, Number
 from ...derive.notation import Extreme
 from ..numerics import NoConvergence, integrate, summate
 from ..numerics.estimate import UNDEFINED, Real, real
-from .columns import Columns
+from .columns import Columns, Fold
 from .records import DIGITS
-from .work import Work
+from .work import MOST_ROWS, Exhausted, Work
 
 Values = dict[Basic, Real]
 Compiled = Callable[[Values], Real]
@@ -254,7 +254,7 @@ class Evaluator:
         if kind != "Integral":
             quick = self.columns.fold(kind, body, index, lambda e: self._compile(e, variables)[0])
             if quick is not None:
-                return (lambda values: quick(values, int(start(values)), int(stop(values)))), used
+                return self._over_data(quick, start, stop, body if used else None), used
 
         def fold(values: Values) -> Real:
             def at(x: Real) -> Real:
@@ -268,6 +268,18 @@ class Evaluator:
             return combine(at(mpf(k)) for k in range(int(a), int(b) + 1))
 
         return fold, used
+
+    def _over_data(self, fold: Fold, start: Compiled, stop: Compiled, varying: Any) -> Compiled:
+        """A term that is `varying` with an unknown is gone through hundreds of times."""
+        names = {str(cell.base) for cell in varying.atoms(Indexed)} if varying else set()
+        too_long = self.columns.rows(names) > MOST_ROWS
+
+        def evaluate(values: Values) -> Real:
+            if too_long:
+                raise Exhausted(f"the likelihood needs each row, and there are over {MOST_ROWS:,}")
+            return fold(values, int(start(values)), int(stop(values)))
+
+        return evaluate
 
 
 def _grouped(

@@ -2,11 +2,12 @@
 
 LIMIT = 6_000_000
 """Elementary functions evaluated for one result: about a minute."""
+MOST_ROWS = 50_000
 
 
 class Exhausted(Exception):
-    def __init__(self) -> None:
-        super().__init__("it needs more numerical work than the limit allows")
+    def __init__(self, reason: str = "it needs more numerical work than the limit allows") -> None:
+        super().__init__(reason)
 
 
 class Work:

@@ -157,6 +157,11 @@ def test_bad_input_is_named(options, message):
         derive(*COIN, **options)
 
 
+def test_a_request_that_does_not_apply_is_refused():
+    with pytest.raises(InputError, match="Bayes factor does not apply"):
+        derive("p ~ Beta(2, 2)", alternative="p ~ Beta(1, 1)", check=False)
+
+
 def test_symbols_leave_no_numbers():
     found = derive("theta ~ Beta(a, b)", topics=["mean"])
     assert found.posterior["theta"].mean.number is None

@@ -117,6 +117,12 @@ def test_free_symbols_give_no_number():
         evaluator().number(t + 1)
 
 
+def test_too_many_rows_are_refused_at_once():
+    kernel = sympy.Product(1 / (1 + (x[i] - t) ** 2), (i, 1, work.MOST_ROWS + 1))
+    with pytest.raises(work.Exhausted, match="each row"):
+        density(kernel, -oo, oo, x=range(work.MOST_ROWS + 1)).expect(mp.sqrt)
+
+
 def test_the_budget_stops_long_work(monkeypatch):
     monkeypatch.setattr(work, "LIMIT", 50)
     with pytest.raises(work.Exhausted):
