@@ -13,7 +13,7 @@ from .language.model import parse_model
 from .language.syntax import refuse
 from .notebook import Notebook
 from .scalar.study import ScalarStudy
-from .simplex import SimplexStudy
+from .simplex.study import SimplexStudy
 from .study import Study
 from .vocabulary import Topic
 

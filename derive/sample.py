@@ -1,8 +1,11 @@
 """Sums, products and extremes over a sample: exact numbers from data, and otherwise names."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from math import lcm, prod
+from itertools import islice, repeat
+from math import prod
+from operator import mul
 from typing import Any
 
 from sympy import Add, Expr, Indexed, KroneckerDelta, Mul, Poly, Product, Rational, S, Sum, log
@@ -11,6 +14,7 @@ from sympy.core.symbol import Str
 from .algebra import LONGEST_NUMBER, bits, fill, merge, power, settle, size
 from .derivation import Model
 from .facts import POSITIVE
+from .language.expressions import whole_numbers
 from .notation import Extreme
 from .notebook import Notebook
 
@@ -32,24 +36,25 @@ class Sample:
         self.observed = bool(self._data[0])
 
     @cached_property
-    def _scales(self) -> list[int]:
-        return [lcm(*{value.denominator for value in values}) for values in self._data]
+    def _whole(self) -> list[tuple[list[int], int]]:
+        return [whole_numbers(values) for values in self._data]
 
     @cached_property
-    def _counts(self) -> Counter[tuple[int, ...]]:
-        """The distinct rows, scaled to integers, which add much faster than fractions."""
-        columns = (
-            [value.numerator * (scale // value.denominator) for value in values]
-            for values, scale in zip(self._data, self._scales, strict=True)
-        )
-        return Counter(zip(*columns, strict=True))
+    def _counts(self) -> Counter[tuple[int, ...]] | None:
+        """The distinct rows, unless there are too many."""
+        counts: Counter[tuple[int, ...]] = Counter()
+        rows = zip(*(values for values, _ in self._whole), strict=True)
+        while len(counts) <= MOST_DISTINCT_ROWS and (block := list(islice(rows, 10_000))):
+            counts.update(block)
+        return counts if len(counts) <= MOST_DISTINCT_ROWS else None
 
     def rows(self, most: int = MOST_DISTINCT_ROWS) -> list[tuple[dict[Any, Expr], int]] | None:
         """Each distinct row with its count, if there are data and few enough rows."""
-        if not self.observed or len(self._counts) > most:
+        if not self._counts or len(self._counts) > most:
             return None
+        units = [unit for _, unit in self._whole]
         return [
-            (dict(zip(self.columns, map(Rational, row, self._scales), strict=True)), count)
+            (dict(zip(self.columns, map(Rational, row, units), strict=True)), count)
             for row, count in self._counts.items()
         ]
 
@@ -91,11 +96,11 @@ class Sample:
 
     def extreme(self, term: Any, largest: bool) -> Expr:
         if self.observed and term == self.variable:
-            value = (max if largest else min)(self._counts)[0]
-            return Rational(value, self._scales[0])
-        values = [term.xreplace(row) for row, _ in self.rows() or ()]
-        if values and all(value.is_number for value in values):
-            return (max if largest else min)(values)
+            values, unit = self._whole[0]
+            return Rational((max if largest else min)(values), unit)
+        terms = [term.xreplace(row) for row, _ in self.rows() or ()]
+        if terms and all(value.is_number for value in terms):
+            return (max if largest else min)(terms)
         node = Extreme(Str("max" if largest else "min"), term, self.index, self.size)
         return self._named(node, term, ("M", "U") if largest else ("L", "K"))
 
@@ -117,13 +122,13 @@ class Sample:
         return merge(Mul(*(power(settle(fill(factor, row)), S(count)) for row, count in rows)))
 
     def _power_sum(self, orders: tuple[int, ...]) -> Expr:
-        if sum(map(bool, orders)) == 1:
-            order = max(orders)
-            place = orders.index(order)
-            total = sum(count * row[place] ** order for row, count in self._counts.items())
-        else:
-            total = sum(count * prod(map(pow, row, orders)) for row, count in self._counts.items())
-        return Rational(total, prod(map(pow, self._scales, orders)))
+        """The sum over the rows of each column to its power, in integers."""
+        terms: Iterable[int] = repeat(1, len(self._data[0]))
+        for (values, _), order in zip(self._whole, orders, strict=True):
+            for _ in range(order):
+                terms = map(mul, terms, values)
+        units = (unit**order for (_, unit), order in zip(self._whole, orders, strict=True))
+        return Rational(sum(terms), prod(units))
 
 
 def _short(value: Expr) -> bool:

@@ -1,6 +1,5 @@
 """A model's lines as a belief and a batch of Normal vectors."""
 
-from math import lcm
 from operator import mul
 from typing import Any
 
@@ -24,6 +23,7 @@ from ..calculus.integration import Move
 from ..derivation import Definition, Distribution, Line, Model, Number, Proof
 from ..errors import InputError
 from ..families.family import Space
+from ..language.expressions import whole_numbers
 from ..language.syntax import refuse
 from ..notation import Definite, SampleSum, label
 from ..notebook import Notebook
@@ -158,8 +158,7 @@ class Reading:
 
     def _summarise(self, entries: tuple[Number, ...], centre: Any, scatter: Any) -> None:
         """The mean and the scatter matrix, worked out in integers."""
-        width, unit = int(centre.rows), lcm(*{entry.denominator for entry in entries})
-        whole = [entry.numerator * (unit // entry.denominator) for entry in entries]
+        width, (whole, unit) = int(centre.rows), whole_numbers(entries)
         columns, count = [whole[j::width] for j in range(width)], len(entries) // width
         sums = [sum(column) for column in columns]
         self._give(centre, [Rational(total, count * unit) for total in sums])

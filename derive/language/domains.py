@@ -14,7 +14,7 @@ from ..facts import Facts, compare
 from ..families.family import Space
 from ..notation import is_written
 from ..printing import text
-from .expressions import rational
+from .expressions import extremes
 from .roles import entries
 
 MOST_PROBES = 250
@@ -102,7 +102,7 @@ class Domains:
         columns = sorted((c for c in condition.atoms(Indexed) if c.base.name in self.data), key=str)
         names = [span.symbol for span in spans] + columns
         points = [span.points for span in spans]
-        points += [[rational(f(self.data[c.base.name])) for f in (min, max)] for c in columns]
+        points += [list(extremes(self.data[c.base.name])) for c in columns]
         for point in islice(product(*points), MOST_PROBES if names else 0):
             at = dict(zip(names, point, strict=True))
             probe = fill(condition, at)

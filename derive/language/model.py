@@ -203,8 +203,12 @@ class _Reader:
             {"positive": True} if role.space is Space.COUNT else {}
         )
         if name in self.columns:
-            # Given values are checked against each line's needs, and must not be assumed away.
-            assumptions = ASSUMPTIONS[Space.REAL] if name in self.data else assumptions
+            # Given values that lack these properties must be refused later, not assumed away.
+            values = self.data.get(name, ())
+            if "positive" in assumptions and any(value.numerator <= 0 for value in values):
+                assumptions = ASSUMPTIONS[Space.REAL]
+            if "integer" in assumptions and any(value.denominator != 1 for value in values):
+                assumptions = ASSUMPTIONS[Space.REAL]
             return column(name, self.index, assumptions)
         if name not in self.data:
             return Symbol(name, **assumptions)

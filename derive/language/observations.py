@@ -14,7 +14,7 @@ from ..notation import is_written
 from ..printing import text
 from ..symbolic import MATHS
 from .domains import Domains
-from .expressions import rational
+from .expressions import extremes, rational
 
 
 def check_observations(line: Line, columns: set[str], domains: Domains) -> int | None:
@@ -42,9 +42,8 @@ def check_observations(line: Line, columns: set[str], domains: Domains) -> int |
 def _within_support(line: Line, values: Sequence[Number] | None, domains: Domains) -> None:
     span = Span.of(line.distribution)
     unknowns = [other.symbol for other in domains.spans]
-    for end, closed, open_, extreme, words in (
-        (span.low, Ge, Gt, min, "at least"),
-        (span.high, Le, Lt, max, "at most"),
+    for high, (end, closed, open_, words) in enumerate(
+        ((span.low, Ge, Gt, "at least"), (span.high, Le, Lt, "at most"))
     ):
         if end.is_infinite or end.has(*unknowns):
             continue
@@ -54,7 +53,9 @@ def _within_support(line: Line, values: Sequence[Number] | None, domains: Domain
             continue
         covariates = sorted(end.atoms(Indexed), key=str)
         table = (values, *(domains.data[covariate.base.name] for covariate in covariates))
-        rows = dict.fromkeys(zip(*table, strict=True)) if covariates else [(extreme(values),)]
+        rows = (
+            dict.fromkeys(zip(*table, strict=True)) if covariates else [(extremes(values)[high],)]
+        )
         for row in rows:
             value, *others = map(rational, row)
             limit = fill(end, dict(zip(covariates, others, strict=True)))

@@ -1,0 +1,1 @@
+"""Models whose unknown is a vector of probabilities."""
