@@ -35,7 +35,11 @@ def proofread(document: Document, spec: Spec) -> Proofread:
     outside, *found = _read(document, spec)
     again = [i for i, passage in enumerate(passages) if _is_undecided(found[i])]
     again = [
-        i for i in again if any(isinstance(n, Context) and n.fuller for n in walk(passages[i]))
+        i
+        for i in again
+        if any(
+            isinstance(n, Context) and n.fuller not in (None, n.lines) for n in walk(passages[i])
+        )
     ]
     if again:
         fuller = tuple(replace(passages[i], fuller=True) for i in again)

@@ -111,9 +111,15 @@ def _environment(folder: Path | None) -> jinja2.Environment:
     environment.filters["plain_label"] = plain_label
     environment.filters["fit_rows"] = fit_rows
     environment.filters["is_tall"] = is_tall
+    environment.filters["run_in"] = _run_in
     environment.filters["width"] = width
     environment.filters["table_width"] = table_width
     return environment
+
+
+def _run_in(tex: Markup) -> Markup:
+    """Blocks that go on in the line of the label before them, despite any comments between."""
+    return Markup(re.sub(r"\A((?:%.*\n)*)\n+", r"\1", tex.strip()))
 
 
 def _svg_address(plot: Plot) -> Markup:

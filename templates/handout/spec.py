@@ -27,7 +27,7 @@ SECTIONS = (
 QUESTIONS = ("posterior", "mean", "variance", "mode", "mle", "evidence")
 _KEYS = (
     *("handout", "title", "author", "date", "language", "layout", "formats", "model", "data"),
-    *("priors", "sections", "level", "function", "threshold", "paragraphs", "exercises"),
+    *("priors", "sections", "level", "focus", "function", "threshold", "paragraphs", "exercises"),
     *("preamble", "templates"),
 )
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
@@ -94,6 +94,7 @@ class Spec:
     priors: tuple[Prior, ...]
     sections: tuple[str, ...] | None
     level: Decimal
+    focus: str | None
     function: str | None
     threshold: str | None
     paragraphs: Mapping[str, str]
@@ -241,6 +242,7 @@ def read_spec(path: Path | str, encoding: str = "utf-8-sig") -> Spec:
         priors=_priors(top),
         sections=_sections(top, paragraphs),
         level=_level(top),
+        focus=top.line("focus") or None,
         function=top.line("function") or None,
         threshold=",".join(top.numbers("threshold")) if "threshold" in top.values else None,
         paragraphs=paragraphs,

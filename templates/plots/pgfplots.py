@@ -28,12 +28,12 @@ def to_pgfplots(plots: Sequence[Plot], label: Callable[[str], str], height: str 
             *_ticks("x", x_axis, crowded=len(plots) > 1),
             *_ticks("y", y_axis),
             f"xlabel={{{label(plot.x_label)}}}, ylabel={{{label(plot.y_label)}}}",
-            *_legend(plot, centre=0.5 if len(plots) == 1 else 1.15),
+            *_legend(plot, centre=0.5 if len(plots) == 1 else -0.2),
         ]
         lines.append("\\begin{axis}[\n  " + ",\n  ".join(options) + "]")
-        for series in plot.series:
+        for series in (series for series in plot.series if series.points()):
             lines.append(_series(series, x_axis, y_axis))
-            if series.label and not place:
+            if series.label and place == len(plots) - 1:
                 lines.append(rf"\addlegendentry{{{label(series.label)}}}")
         lines.append(r"\end{axis}")
     return "\n".join([*lines, r"\end{tikzpicture}"])

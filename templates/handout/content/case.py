@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Integral
+from sympy import Integral, Rational
 
-from ....derive.derivation import Derivation, Law, Model, Proof
-from ....derive.notation import Over, Times
+from ....derive.derivation import Derivation, Law, Model, Proof, Unknown
+from ....derive.notation import ArgMax, Over, Times
 from ....derive.printing import latex
 from ....derive.vocabulary import Topic
 from ....verify.derivation import CheckedDerivation
@@ -28,6 +28,12 @@ class Case:
     lines: tuple[str, ...]
     data: Data
     checked: CheckedDerivation
+    chosen: str | None = None
+
+    @property
+    def focus(self) -> Summary:
+        """The unknown, or the component, that plots and tables follow."""
+        return self.checked.posterior[self.chosen] if self.chosen else self.scalars[0]
 
     @property
     def derivation(self) -> Derivation:
@@ -76,16 +82,13 @@ class Case:
         facts = [f"{name} := {value}" for name, value in values.items()]
         facts += [f"n := {model.size}"] if model.size is not None else []
         facts += [f"{latex(d.symbol)} := {latex(d.expression)}" for d in derivation.definitions]
-        declared = list(notation.declarations(model))
-        fuller = (
-            *declared,
-            *facts,
-            *self._posterior(),
-            *notation.meanings(self.proofs, every=True),
-        )
-        if notation.columns(model) and not values:
-            return Context(fuller)
-        return Context((*declared, *facts, *notation.meanings(self.proofs, every=False)), fuller)
+        given = (*notation.declarations(model), *facts)
+        meanings = dict(line.split(" := ") for line in notation.meanings(self.proofs, every=True))
+        spelt = (f"{name} := {it}" for name, it in (meanings | self._by_bayes_rule()).items())
+        fuller = (*given, *self._marginals(), *spelt)
+        if not notation.speaks_for_itself(model) or (notation.columns(model) and not values):
+            return Context(fuller, fuller)
+        return Context((*given, *notation.meanings(self.proofs, every=False)), fuller)
 
     @cached_property
     def laws(self) -> list[Law]:
@@ -99,23 +102,54 @@ class Case:
         lines = (latex(self.laws[0]), *notation.meanings(self.proofs, every=False))
         return Context(lines, self.context.fuller or self.context.lines)
 
-    def _posterior(self) -> list[str]:
-        """Bayes' rule written out for one unknown, and the marginal laws for several."""
-        joint, given = self.derivation.joint, notation.observed(self.model)
-        if joint is None or len(joint.unknowns) > 1 or joint.unknowns[0].discrete:
-            return [
-                rf"{notation.label('given', [m.variable], given)} \sim {latex(m.distribution)}"
-                for m in self.derivation.posterior
-                if m.distribution and m.distribution.family
-            ]
-        (unknown,) = joint.unknowns
-        name = notation.label("density", [unknown.symbol], given)
-        product = Times(joint.prior, joint.likelihood)
-        total = Integral(product, (unknown.symbol, unknown.low, unknown.high))
+    def _marginals(self) -> list[str]:
+        """The marginal posteriors of several unknowns, if the steps that found them hold."""
+        section = self.derivation.section(Topic.POSTERIOR)
+        steps = (step for proof in section.proofs for step in proof.steps) if section else ()
+        if self._unknown or not all(self.checked.check(step).verdict.holds for step in steps):
+            return []
+        given = notation.observed(self.model)
         return [
-            f"{latex(unknown.low)} < {latex(unknown.symbol)} < {latex(unknown.high)}",
-            f"{name} := {latex(Over(product, total))}",
+            rf"{notation.label('given', [m.variable], given)} \sim {latex(m.distribution)}"
+            for m in self.derivation.posterior
+            if m.distribution and m.distribution.family
         ]
+
+    @cached_property
+    def _unknown(self) -> Unknown | None:
+        """The one unknown, if it is a continuous scalar."""
+        joint = self.derivation.joint
+        only = joint.unknowns[0] if joint and len(joint.unknowns) == 1 else None
+        return only if only and not only.discrete else None
+
+    def _weight(self, *factors: Any, low: str | None = None, high: str | None = None) -> Any:
+        """The integral of prior times likelihood times some factors."""
+        joint, unknown = self.derivation.joint, self._unknown
+        assert joint and unknown
+        ends = (Rational(low) if low else unknown.low, Rational(high) if high else unknown.high)
+        return Integral(Times(*factors, joint.prior, joint.likelihood), (unknown.symbol, *ends))
+
+    def _by_bayes_rule(self) -> dict[str, str]:
+        """What the posterior's summaries mean, in terms of the prior and the likelihood alone."""
+        if (unknown := self._unknown) is None or not self.scalars:
+            return {}
+        summary, symbol, total = self.focus, unknown.symbol, self._weight()
+        first, second = (Over(self._weight(symbol**power), total) for power in (1, 2))
+        density = notation.label("density", [symbol], notation.observed(self.model))
+        meanings = {
+            density: Over(total.function, total),
+            latex(summary.mean.subject): first,
+            latex(summary.variance.subject): second - first**2,
+            latex(summary.mode.subject): ArgMax(total.function, symbol, unknown.low, unknown.high),
+            **({latex(self.checked.evidence.subject): total} if self.checked.evidence else {}),
+        }
+        return {name: latex(meaning) for name, meaning in meanings.items()}
+
+    def share(self, name: str, low: str | None, high: str | None) -> list[str]:
+        """What a posterior probability between two printed numbers means."""
+        if self._unknown is None:
+            return self._marginals()
+        return [f"{name} := {latex(Over(self._weight(low=low, high=high), self._weight()))}"]
 
 
 def posterior_laws(checked: CheckedDerivation) -> list[Law]:

@@ -28,6 +28,7 @@ from .case import Case, posterior_laws
 from .insertion import Values, case_values, inserted
 from .lesson import Lesson
 
+_BLANK = ("—",)
 _MOST_COMPONENTS = 12
 _SUMMARIES = ("mean", "variance", "mode", "mle")
 
@@ -137,36 +138,51 @@ def _statistic(definition: Definition, values: Values) -> str:
 
 def cell(case: Case, result: Result | None, digits: int, words: Wording) -> Text:
     if result is None or not (result.absent or case.explains(result)):
-        return ("—",)
+        return _BLANK
     if result.absent:
         return words("table.none")
     sign, _, value = notation.valued(result, digits).partition(" ")
     return (Math(value, True, f"{latex(result.subject)} {sign}"),)
 
 
+def _marginal_cell(case: Case, summary: Summary) -> Text:
+    law = summary.distribution
+    name = notation.label("given", [summary.variable], notation.observed(case.model))
+    if law is None or law.family is None or law.truncated:
+        return _BLANK
+    return (Math(latex(law), True, rf"{name} \sim"),)
+
+
 def _components(case: Case, words: Wording) -> Iterator[Node]:
-    given = notation.observed(case.model)
-    rows = []
-    for summary in case.scalars[:_MOST_COMPONENTS]:
-        law, name = summary.distribution, notation.label("given", [summary.variable], given)
-        cells = (
-            (Math(latex(summary.variable)),),
-            _law_cell([Row(name, rf"\sim {latex(law)}")] if law and law.family else [], True),
-            *(cell(case, result, 3, words) for result in (summary.mean, summary.variance)),
-        )
-        rows.append(TableRow(cells, case.context))
-    head = ((), *(words(f"table.{key}") for key in ("posterior", "mean", "variance")))
+    rows = [
+        {
+            "": (Math(latex(summary.variable)),),
+            "posterior": _marginal_cell(case, summary),
+            "mean": cell(case, summary.mean, case.digits(summary), words),
+            "variance": cell(case, summary.variance, 3, words),
+        }
+        for summary in case.scalars[:_MOST_COMPONENTS]
+    ]
     yield Paragraph(words("example.components"))
-    yield Table(head, tuple(rows))
+    yield _table(rows, [case] * len(rows), words)
+
+
+def _table(rows: Sequence[dict[str, Text]], cases: Sequence[Case], words: Wording) -> Table:
+    """Rows by column, without the columns that would be blank."""
+    keys = [key for key in rows[0] if any(row[key] not in (_BLANK, ()) for row in rows)]
+    body = (
+        TableRow(tuple(r[k] for k in keys), c.context) for r, c in zip(rows, cases, strict=True)
+    )
+    return Table(tuple(words(f"table.{key}") if key else () for key in keys), tuple(body))
 
 
 def _plug_in(case: Case, words: Wording) -> Iterator[Node]:
     """E[f(θ)] beside f at the estimate, and a tail probability, where the spec asks for them."""
-    digits = case.digits(case.scalars[0])
+    digits = case.digits(case.focus)
     mean, plugged, error = map(case.checked.result, ("expectation", "plug-in", "plug-in-error"))
     if mean and plugged and error and error.number is not None and case.result("map"):
         f = latex(mean.subject.args[1][0])
-        definition = f"f({latex(case.scalars[0].variable)})"
+        definition = f"f({latex(case.focus.variable)})"
         gap = f"{latex(plugged.subject)} - {latex(mean.subject)}"
         rows = [
             Row(latex(mean.subject), notation.valued(mean, digits), words("quantity.expectation")),
@@ -189,34 +205,28 @@ def compare_section(lesson: Lesson) -> Iterator[Passage]:
         raise lesson.spec.source.error(
             "'compare' needs at least two 'priors'", "sections", "compare"
         )
-    first = cases[0].scalars[0]
-    named = any(case.name for case in cases)
-    rows = [_row(case, case.checked.posterior[first.name], named, words) for case in cases]
-    head = [(), *(words(f"table.{key}") for key in ("prior", "posterior", "mle", "map", "mean"))]
-    unknown = Math(latex(first.variable))
+    table = _table([_row(case, words) for case in cases], cases, words)
     lead = words("compare.lead", table=Reference("priors"), count=words(f"count.{len(cases)}"))
-    caption = words("compare.caption", unknown=unknown)
-    table = Table(tuple(head[not named :]), tuple(rows), "priors", caption)
-    yield Passage("compare", words("chapter.compare"), (Paragraph(lead), table))
+    lead = words.sentences(lead, words("compare.mle") if words("table.mle") in table.head else ())
+    caption = words("compare.caption", unknown=Math(latex(cases[0].focus.variable)))
+    blocks = (Paragraph(lead), replace(table, key="priors", caption=caption))
+    yield Passage("compare", words("chapter.compare"), blocks)
     yield figures.priors_and_posteriors(lesson, cases)
 
 
-def _row(case: Case, summary: Summary, named: bool, words: Wording) -> TableRow:
-    priors = [notation.declaration(case.model, line) for line in case.model.priors]
-    laws = [Row(latex(w.subject), rf"\sim {latex(w.distribution)}") for w in case.laws]
-    mle, peak = (answer(case.checked, key, summary.name) for key in ("mle", "map"))
-    results = (mle, peak if peak and case.explains(peak) else summary.mode, summary.mean)
-    cells = (
-        *([(case.name,)] if named else []),
-        _law_cell(priors[:1], False),
-        _law_cell(laws[:1], True),
-        *(cell(case, result, case.digits(summary), words) for result in results),
-    )
-    return TableRow(cells, case.context)
-
-
-def _law_cell(rows: Sequence[Row], result: bool) -> Text:
-    for row in rows:
-        sign, _, right = row.right.partition(" ")
-        return (Math(right, result, f"{row.left} {sign}"),)
-    return ("—",)
+def _row(case: Case, words: Wording) -> dict[str, Text]:
+    """The posterior mode is called the MAP estimate only where there is no other unknown."""
+    summary, digits = case.focus, case.digits(case.focus)
+    line = next(line for line in case.model.priors if line.name == summary.name.partition("[")[0])
+    prior = notation.declaration(case.model, line)
+    sign, _, right = prior.right.partition(" ")
+    alone = len(case.scalars) == 1
+    peak = case.result("map") or summary.mode if alone else summary.mode
+    return {
+        "": (case.name,) if case.name else (),
+        "prior": (Math(right, implied=f"{prior.left} {sign}"),),
+        "posterior": _marginal_cell(case, summary),
+        "mle": cell(case, case.checked.result("mle", summary.name), digits, words),
+        "map" if alone else "mode": cell(case, peak, digits, words),
+        "mean": cell(case, summary.mean, digits, words),
+    }

@@ -7,10 +7,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from ....derive import model_names
 from ....derive.errors import InputError
 from ....derive.printing import latex
+from ....verify.derivation.records import Curves
 from ...plots import Plot, Series
-from ..document import Figure, Math, Paragraph, Passage, Reference, Row, Text
+from ..document import Context, Figure, Math, Paragraph, Passage, Reference, Row, Text
 from ..render import as_label
 from . import notation
 from .case import Case
@@ -24,6 +26,7 @@ _MOST_COMPONENTS = 6
 def _grid(cases: Sequence[Case], name: str, prior: bool) -> tuple[float, ...]:
     """Points over all the cases' ranges, and more of them under a posterior that is narrow."""
     ranges = [case.checked.plot_range(name, prior) for case in cases]
+    ranges += [_likely(case, name) for case in cases if prior and case.result("mle", name)]
     low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
     peaks = (case.checked.plot_range(name) for case in cases)
     spans = [(low, high, _POINTS), *((a, b, 50) for a, b in peaks if b - a < (high - low) / 3)]
@@ -31,9 +34,34 @@ def _grid(cases: Sequence[Case], name: str, prior: bool) -> tuple[float, ...]:
     return tuple(sorted({float(round(x)) for x in points} if _is_discrete(cases[0]) else points))
 
 
+def _span(x: Sequence[float]) -> float:
+    return x[-1] - x[0]
+
+
+def _likely(case: Case, name: str) -> tuple[float, float]:
+    """A range as wide as the posterior's around the MLE, within the prior's support."""
+    low, high = case.checked.plot_range(name)
+    peak, reach = float(case.result("mle", name) or 0), 0.7 * (high - low)
+    least, most = map(float, case.model.priors[0].distribution.support or (low, high))
+    return min(max(peak - reach, least), low), max(min(peak + reach, most), high)
+
+
+def _curves(lesson: Lesson, case: Case, x: Sequence[float]) -> Curves:
+    """The first unknown's curves. A component's prior is a marginal of the first line alone."""
+    name = case.focus.name
+    curves = case.checked.curves(name, x)
+    if curves.prior is None and case.model.observed and len(case.model.priors) == 1:
+        names = set(model_names(case.lines[:1]))
+        alone = lesson.derive(
+            case.lines[:1], {n: v for n, v in case.data.items() if n in names}, ()
+        )
+        return replace(curves, prior=alone.curves(name, x).posterior) if alone.numeric else curves
+    return curves
+
+
 def _around(case: Case) -> list[float]:
     """Points over the posterior and a margin, as far as the support reaches."""
-    first = case.scalars[0]
+    first = case.focus
     low, high = case.checked.plot_range(first.name)
     margin = (high - low) / 5
     if first.distribution and first.distribution.support:
@@ -55,7 +83,7 @@ def _densities(
     heights = [y for s in series for y in (s.y[3:-3] if None in s.y else s.y) if y is not None]
     return Plot(
         series,
-        x_label or f"${latex(case.scalars[0].variable)}$",
+        x_label or f"${latex(case.focus.variable)}$",
         lesson.words.plain("plot.probability" if _is_discrete(case) else "plot.density"),
         as_label(caption),
         y_range=(0, 1.06 * max(heights, default=1)),
@@ -69,7 +97,7 @@ def _passage(lesson: Lesson, origin: str, key: str, *blocks: Any) -> Passage:
 
 def prior_to_posterior(lesson: Lesson, case: Case) -> Passage:
     """Prior, likelihood and posterior, or the posteriors of a vector's components."""
-    words, first = lesson.words, case.scalars[0]
+    words, first = lesson.words, case.focus
     if "[" in first.name:
         caption, series = words("figure.components"), []
         for style, summary in enumerate(case.scalars[:_MOST_COMPONENTS]):
@@ -77,7 +105,7 @@ def prior_to_posterior(lesson: Lesson, case: Case) -> Passage:
             series.append(Series(f"${latex(summary.variable)}$", curves.x, curves.posterior, style))
         plot = _densities(lesson, case, series, caption, words.plain("plot.value"))
         return _passage(lesson, "example", "components", Figure("components", caption, (plot,)))
-    curves = case.checked.curves(first.name, _grid([case], first.name, prior=True))
+    curves = _curves(lesson, case, _grid([case], first.name, prior=True))
     shown = {"prior": (curves.prior, 1), "likelihood": (curves.likelihood, 2)}
     shown = {**shown, "posterior": (curves.posterior, 0)} if case.model.observed else {}
     series = [
@@ -92,12 +120,13 @@ def prior_to_posterior(lesson: Lesson, case: Case) -> Passage:
 
 
 def priors_and_posteriors(lesson: Lesson, cases: Sequence[Case]) -> Passage:
-    words, first = lesson.words, cases[0].scalars[0]
-    x = _grid(cases, first.name, prior=True)
-    curves = [case.checked.curves(first.name, x) for case in cases]
+    words, first = lesson.words, cases[0].focus
+    wide, narrow = (_grid(cases, first.name, prior) for prior in (True, False))
+    grids = {"prior": wide, "posterior": wide if _span(narrow) > _span(wide) / 2 else narrow}
     caption = words("figure.compare", unknown=Math(latex(first.variable)))
     plots = []
-    for stage in ("prior", "posterior"):
+    for stage, x in grids.items():
+        curves = (_curves(lesson, case, x) for case in cases)
         series = [
             Series(as_label(case.label), x, getattr(own, stage) or (None,) * len(x), style)
             for style, (case, own) in enumerate(zip(cases, curves, strict=True))
@@ -109,7 +138,7 @@ def priors_and_posteriors(lesson: Lesson, cases: Sequence[Case]) -> Passage:
 
 def updating_section(lesson: Lesson) -> Iterator[Passage]:
     words, case = lesson.words, lesson.main
-    first, observed = case.scalars[0], case.model.observed
+    first, observed = case.focus, case.model.observed
     if observed is None:
         raise NotApplicableError("the model has no observed line")
     try:
@@ -117,7 +146,7 @@ def updating_section(lesson: Lesson) -> Iterator[Passage]:
     except InputError:
         raise NotApplicableError("it needs a sample, such as x[i]") from None
     x = _grid(list(stages.values()), first.name, prior=True)
-    prior = case.checked.curves(first.name, x).prior
+    prior = _curves(lesson, case, x).prior
     series = [Series(words.plain("plot.prior"), x, prior, 1)] if prior else []
     key = "updating" if observed.sample else "repeating"
     for style, (count, stage) in zip((2, 3, 4, 0)[-len(stages) :], stages.items(), strict=True):
@@ -136,7 +165,7 @@ def _stages(lesson: Lesson, case: Case) -> Iterator[tuple[int, Case]]:
         lines[-1] = re.sub(r"\s*~", "[i] ~", lines[-1], count=1)
         data[observed.name] = [*data[observed.name]] * 2 ** (_STAGES - 1)
     columns = notation.columns(case.model) if observed.sample else [observed.name]
-    size = len(case.model.data[observed.name]) if observed.sample else 2 ** (_STAGES - 1)
+    size = int(case.model.size or 0) if observed.sample else 2 ** (_STAGES - 1)
     counts = sorted({math.ceil(size ** (step / (_STAGES - 1)) - 1e-9) for step in range(_STAGES)})
     whole = {**data, **(case.model.data if observed.sample else {})}
     for count in counts:
@@ -149,7 +178,7 @@ def _stages(lesson: Lesson, case: Case) -> Iterator[tuple[int, Case]]:
 
 def interval_section(lesson: Lesson) -> Iterator[Passage]:
     words, case, level = lesson.words, lesson.main, lesson.spec.level
-    first = case.scalars[0]
+    first = case.focus
     interval = case.checked.interval(first.name, level, digits=12)
     if _is_discrete(case) or not interval.pieces:
         raise NotApplicableError(interval.reason or "it needs a continuous unknown")
@@ -159,10 +188,15 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
     low, high = (_end(end, height or 0, tail) for end, height in zip(ends, heights, strict=True))
     unknown = latex(first.variable)
     given = "".join(rf" \mid {latex(name)}" for name in notation.observed(case.model))
-    rows = [
-        Row(rf"\Pr({unknown} < {low}{given})", rf"\approx {tail:f}"),
-        Row(rf"\Pr({unknown} > {high}{given})", rf"\approx {tail:f}"),
-    ]
+    events = {
+        rf"\Pr({unknown} < {low}{given})": (None, low),
+        rf"\Pr({unknown} > {high}{given})": (high, None),
+        rf"\Pr({low} \le {unknown} \le {high}{given})": (low, high),
+    }
+    *tails, middle = events
+    rows = [Row(name, rf"\approx {tail:f}") for name in tails]
+    spelt = tuple(line for name, between in events.items() for line in case.share(name, *between))
+    context = Context(spelt if case.settled is case.context else case.settled.lines, spelt)
     curves = case.checked.curves(first.name, _around(case))
     inside = [ends[0] + (ends[1] - ends[0]) * step / 80 for step in range(81)]
     percent = f"{(100 * level).normalize():f}"
@@ -171,13 +205,13 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
         Series("", tuple(inside), case.checked.curves(first.name, inside).posterior, kind="area"),
         Series("", curves.x, curves.posterior),
     )
-    whole = Math(rf"\Pr({low} \le {unknown} \le {high}{given}) \approx {level:f}", result=True)
+    whole = Math(rf"{middle} \approx {level:f}", result=True)
     laws = [Math(latex(law), result=True) for law in case.laws if case.model.observed]
     recalled = words("interval.recall", posterior=words.listed(laws)) if laws else ()
     blocks = (
         case.context,
         Paragraph(words.sentences(recalled, words("interval.lead", percent=percent))),
-        case.settled,
+        context,
         notation.aligned(rows, words),
         Paragraph(words("interval.reading", whole=whole, figure=Reference("interval"))),
     )
@@ -189,14 +223,13 @@ def _end(end: float, density: float, tail: Decimal) -> str:
     """An interval's end, to enough places to keep the tail's printed digits true."""
     slack = float(Decimal(1).scaleb(int(tail.as_tuple().exponent))) / 2.5
     places = math.ceil(-math.log10(slack / density)) if density else 6
-    digits = places + math.floor(math.log10(abs(end))) + 1 if end else 1
-    return notation.rounded(end, max(digits, 2)) if digits > 0 else "0"
+    return f"{round(Decimal(end), places):f}"
 
 
 def forgetting_section(lesson: Lesson) -> Iterator[Passage]:
     words, cases = lesson.words, lesson.numeric_cases
-    first = cases[0].scalars[0]
-    means = _repeated_means(lesson, cases)
+    first = cases[0].focus
+    means = _repeated_means(cases)
     series = [
         Series(
             as_label(case.label), tuple(means), tuple(row[style] for row in means.values()), style
@@ -213,11 +246,20 @@ def forgetting_section(lesson: Lesson) -> Iterator[Passage]:
     yield _passage(lesson, "forgetting", "forgetting", Figure("forgetting", caption, (plot,)))
 
 
-def _repeated_means(lesson: Lesson, cases: Sequence[Case]) -> dict[float, list[float | None]]:
-    """Each case's posterior mean as the data are seen more and more times."""
-    name = cases[0].scalars[0].name
-    times = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 11, 15, 20, 30)
-    means = {float(m): [case.checked.repeated_mean(m, name) for case in cases] for m in times}
-    if all(mean is None for mean in means[1.0]):
+def _repeated_means(cases: Sequence[Case]) -> dict[float, list[float | None]]:
+    """Each case's posterior mean as the data are seen more often, until the prior barely shows."""
+    name = cases[0].focus.name
+
+    def means(times: float) -> list[float | None]:
+        return [case.checked.repeated_mean(times, name) for case in cases]
+
+    def gap(times: float) -> float:
+        pairs = zip(means(times), final, strict=True)
+        return max((abs(a - b) for a, b in pairs if a is not None and b is not None), default=0)
+
+    final = means(1000)
+    if all(mean is None for mean in final):
         raise NotApplicableError("it needs a scalar unknown whose posterior has a mean")
-    return means
+    start = gap(0) or gap(1)
+    most = next((times for times in (3, 10, 30) if gap(times) < start / 10), 100)
+    return {t: means(t) for t in (round(most * (step / 14) ** 2, 3) for step in range(15))}

@@ -59,6 +59,8 @@ def inserted(general: Result | None, values: Mapping[Any, Any]) -> str:
     """`= (5 + 3)/(5 + 5 + 3)`, or nothing if the general formula does not cover these numbers."""
     if general is None or general.exact is None or general.exact.is_Atom:
         return ""
+    if not general.exact.is_rational_function():
+        return ""
     if not Tuple(general.exact, *general.conditions).free_symbols <= values.keys():
         return ""
     if not all(condition.xreplace(values) is S.true for condition in general.conditions):

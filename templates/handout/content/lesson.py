@@ -8,7 +8,7 @@ from ....derive.errors import InputError
 from ....derive.vocabulary import Topic
 from ....verify.derivation import CheckedDerivation, derive, read_columns
 from ..document import Math, Text
-from ..spec import Prior, Spec
+from ..spec import Prior, Spec, nearest
 from ..wording import Wording
 from .case import Case, Data
 
@@ -49,7 +49,7 @@ class Lesson:
         )
 
     def case(self, name: str, lines: Sequence[str], data: Data, topics: Iterable[Topic]) -> Case:
-        return Case(name, tuple(lines), data, self.derive(lines, data, topics))
+        return Case(name, tuple(lines), data, self.derive(lines, data, topics), self.spec.focus)
 
     @cached_property
     def theory(self) -> CheckedDerivation:
@@ -94,6 +94,11 @@ class Lesson:
                     "it needs numbers: give the observations, and a value for each free name, "
                     "in 'data' or 'priors'"
                 )
+            if case.chosen and case.chosen not in case.checked.numeric:
+                hint = nearest(case.chosen, case.checked.numeric)
+                raise self.spec.source.error(
+                    f"{case.chosen!r} is no scalar unknown; {hint}", "focus"
+                )
         return self.cases
 
     @property
@@ -127,6 +132,6 @@ class Lesson:
 
 
 def _is_informative(case: Case) -> bool:
-    first = case.scalars[0]
+    first = case.focus
     mle = case.result("mle", first.name)
     return bool(mle and first.mode.number is not None and mle.decimal(9) != first.mode.decimal(9))

@@ -48,7 +48,7 @@ def _differ(case: Case, first: Result | None, second: Result | None) -> tuple[Ma
     """Both values, if they differ in the digits that are printed."""
     if not (first and second and case.explains(first) and case.explains(second)):
         return None
-    digits = case.digits(case.scalars[0])
+    digits = case.digits(case.focus)
     if first.decimal(digits) == second.decimal(digits):
         return None
     left, right = (
@@ -63,7 +63,7 @@ def _prior(case: Case) -> Math:
 
 
 def _map_as_mle(lesson: Lesson, case: Case) -> Passage | None:
-    first = case.scalars[0]
+    first = case.focus
     peak, mle = case.result("map", first.name), case.result("mle", first.name)
     values = _differ(case, peak, mle)
     if peak is None or mle is None or values is None or len(case.scalars) > 1:
@@ -78,7 +78,7 @@ def _map_as_mle(lesson: Lesson, case: Case) -> Passage | None:
 
 
 def _mode_as_mean(lesson: Lesson, case: Case) -> Passage | None:
-    first = case.scalars[0]
+    first = case.focus
     values = _differ(case, first.mean, first.mode)
     if values is None:
         return None

@@ -67,4 +67,5 @@ def _role(model: Model, line: Line, words: Wording) -> Text:
 def _domain(lesson: Lesson, name: Symbol) -> list[str]:
     """A name's own domain, without the conditions that tie it to other names."""
     lines = notation.assumed(lesson.theory.derivation, name)
-    return [line for line in lines if line.startswith(f"{latex(name)} ")][:1]
+    own = [line for line in lines if line.startswith(f"{latex(name)} ")][:1]
+    return own + [line for line in lines if line.startswith(f"{latex(name)}_")][: name.is_Matrix]

@@ -57,6 +57,11 @@ def is_named(line: Line | Law) -> bool:
     return line.distribution.family is not None and not line.distribution.truncated
 
 
+def speaks_for_itself(model: Model) -> bool:
+    """Whether the checker can soon work out E, Var and p from the model's lines alone."""
+    return len(model.priors) == 1 and all(map(is_named, model.lines))
+
+
 def density_name(model: Model, line: Line) -> str:
     return label("density", [line.distribution.variable], parents(model, line))
 
@@ -96,12 +101,11 @@ def support(line: Line) -> str:
 
 
 def declarations(model: Model) -> Iterator[str]:
-    """A model's lines for the checker, with the range of each density that has no name."""
+    """A model's lines for the checker, with the size of each vector or matrix."""
     for line in model.lines:
         row = declaration(model, line)
-        yield f"{row.left} {row.right}"
-        if not is_named(line) and support(line):
-            yield support(line)
+        density = f"{row.left} := {latex(line.distribution.density)}"
+        yield f"{row.left} {row.right}" if is_named(line) else density
         if (variable := line.distribution.variable).is_Matrix:
             rows, across = map(latex, variable.shape)
             size = rows if across == "1" else rf"{rows} \times {across}"
@@ -185,7 +189,7 @@ def valued(result: Result, digits: int) -> str:
     """`= 7/11 ≈ 0.636`: the exact value where it is short, and the decimal where it adds to it."""
     exact: Any = result.exact
     short = exact is not None and width(latex(exact)) <= _WIDEST_EXACT
-    parts = [f"= {latex(exact)}"] * short
+    parts = [f"= {latex(exact)}"] if short else []
     if not (short and exact.is_Integer):
         ends = exact is not None and _terminating(exact, digits)
         parts.append(f"= {ends}" if ends else rf"\approx {rounded(result.decimal(), digits)}")

@@ -65,7 +65,7 @@ def _why_not(lesson: Lesson, topic: Topic, section: CheckedSection | None) -> st
     absent = next((r.absent for r in section.results if r.absent), None) if section else None
     if lesson.theory.derivation.model.observed is None:
         return "the model has no observed line"
-    return absent.wording if absent else "this model has no closed form for it"
+    return absent.wording if absent else "no step-by-step proof of it was found for this model"
 
 
 def _theorems(section: CheckedSection) -> Iterator[_Theorem]:
@@ -143,7 +143,9 @@ class _Writer:
         return {"unknowns": self.words.listed(unknowns), "rival": rival}
 
     def _needs_proof(self) -> bool:
-        return sum(len(proof.steps) for proof in self.theorem.proofs) > 1
+        """One rearrangement is its own proof."""
+        steps = [step for proof in self.theorem.proofs for step in proof.steps]
+        return len(steps) > 1 or steps[0].rule is not Rule.WEIGHTS
 
     def _context(self, claims: Sequence[Proof], conditions: Sequence[Any], *shown: Any) -> Context:
         """First the model alone; failing that, each subject as the first side of its proof."""
@@ -151,17 +153,14 @@ class _Writer:
         sides = [*shown, *(proof.steps[0].left for proof in claims)]
         data = [line.distribution.variable for line in derivation.model.lines if line.sample]
         declared = list(notation.declarations(derivation.model))
-        return Context(
-            (
-                *declared,
-                *notation.assumed(derivation, *sides, *data, conditions=conditions),
-                *notation.meanings(claims, every=False),
-            ),
-            (
-                *notation.assumed(derivation, *sides, conditions=conditions),
-                *notation.meanings(claims, every=True),
-            ),
+        fuller = (
+            *notation.assumed(derivation, *sides, conditions=conditions),
+            *notation.meanings(claims, every=True),
         )
+        if not notation.speaks_for_itself(derivation.model):
+            return Context(fuller, fuller)
+        assumed = notation.assumed(derivation, *sides, *data, conditions=conditions)
+        return Context((*declared, *assumed, *notation.meanings(claims, every=False)), fuller)
 
     def _statement(self) -> Iterator[Node]:
         words, theorem = self.words, self.theorem
@@ -212,7 +211,9 @@ class _Writer:
             first = proof.steps[0]
             meaning = notation.meanings([proof], every=True) if _is_named(proof) else ()
             yield Context((*self.derivation.assume(*proof.steps), *meaning))
-            yield Paragraph(words(self._connection(proof, place)))
+            part = not place and self.theorem.result and "[" in self.theorem.result.of
+            opening = words("connect.component") if part else ()
+            yield Paragraph(words.sentences(opening, words(self._connection(proof, place))))
             rows = [
                 Row("", f"{step.relation} {latex(step.right)}", self._reason(step))
                 for step in proof.steps
@@ -247,14 +248,15 @@ class _Writer:
     def _cases(self, result: Result) -> Iterator[Node]:
         """What the result is when its conditions fail, unless the same cases were listed before."""
         words = self.words
-        outcomes = tuple((case.value, case.absent) for case in result.cases)
+        cases = [case for case in result.cases if case.absent or case.value is not None]
+        outcomes = tuple((case.value, case.absent) for case in cases)
         if not outcomes:
             return
         if not self.lesson.is_new(outcomes):
             yield Paragraph(words("cases.again"))
             return
         rows = []
-        for case in result.cases:
+        for case in cases:
             condition = notation.conditions_text(case.conditions, words)
             context = self._context(self.theorem.claims, case.conditions, case.value or 0)
             if case.absent:

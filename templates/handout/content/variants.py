@@ -9,7 +9,7 @@ from typing import Any
 
 from sympy import S
 
-from ....derive import parse_number
+from ....derive import model_names, parse_number
 from ....derive.errors import InputError
 from ....derive.vocabulary import Topic
 from . import notation
@@ -61,7 +61,8 @@ class _Drawer:
         self.theory = lesson.theory
         self.model = self.theory.derivation.model
         self.random = random.Random(lesson.spec.exercises.seed)
-        self.names = notation.free_names(self.model)
+        typed = set(model_names(lesson.spec.model)) - {"I"}
+        self.names = [name for name in notation.free_names(self.model) if name.name in typed]
         self.given = _parsed(lesson, lesson.data, "data")
         self.choices = _parsed(lesson, lesson.spec.exercises.choices, "choices")
         self.answers = [
@@ -153,10 +154,11 @@ class _Drawer:
         return tuple((n, v if ordered else tuple(sorted(v))) for n, v in sorted(numbers.items()))
 
     def effort(self, numbers: Numbers) -> int:
-        """How many digits the answers have, with a penalty for each that is no plain fraction."""
+        """The digits in the answers, with penalties for odd answers and for data all alike."""
         values = self._values(numbers)
         answers = [answer.xreplace(values) for answer in self.answers]
-        return sum(len(str(a)) if a.is_Rational and a != 0 else 12 for a in answers)
+        dull = any(len(column) > 1 and len(set(column)) == 1 for column in numbers.values())
+        return 20 * dull + sum(len(str(a)) if a.is_Rational and a != 0 else 12 for a in answers)
 
 
 def _parsed(lesson: Lesson, columns: Any, key: str) -> Numbers:
