@@ -255,6 +255,8 @@ def _tidied(factor: Any) -> tuple[Expr, ...]:
     base, exponent = factor.as_base_exp()
     if not base.is_Add:
         return (factor,)
+    if exponent.is_Rational and abs(exponent) > LONGEST_RECURRENCE:
+        return (factor,)
     if not exponent.is_Integer:
         return (tidy(base) ** exponent,)
     content, primitive = tidy(base).as_content_primitive()

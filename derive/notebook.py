@@ -22,7 +22,6 @@ from .notation import (
     Times,
     beta,
     betainc,
-    flatten,
     gamma,
     lowergamma,
     over,
@@ -234,7 +233,7 @@ def worked(area: Area) -> list[Move]:
     """An area's moves, on to its simplified value."""
     assert area.value is not None
     moves, last = list(area.moves), area.moves[-1].form
-    if flatten(last) == area.value:
+    if _looks(last) == _looks(area.value):
         return [*moves[:-1], replace(moves[-1], form=area.value)]
     factors = powers(area.unsettled)
     special = sorted(

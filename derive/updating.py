@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from sympy import Add, Expr, Le, Lt, Mul, S, ceiling, floor
+from sympy import Add, Expr, Le, Lt, Mul, S, ceiling, floor, fraction
 
 from .algebra import factors_of, merge, settle, size
 from .calculus.integration import Area, Move, integrate
@@ -156,10 +156,23 @@ def _with_density(shown: Expr, function: Expr, span: Span, area: Area) -> list[M
 def _bayes(
     function: Expr, span: Span, area: Area, factor: Distribution, facts: Facts
 ) -> list[Move]:
-    kernel = collect(function, span, facts.without(span.symbol)).squared()
-    moves = [Move(Rule.BAYES, over(times(kernel.constant, kernel.shape), area.moves[-1].form))]
-    moves.append(Move(Rule.CANCEL, over(factor.kernel, factor.normaliser)))
-    return [*moves, Move(Rule.RECOGNISE, pdf(factor))]
+    facts = facts.without(span.symbol)
+    kernel = collect(function, span, facts).squared()
+    constant, top, bottom = kernel.constant, kernel.shape, area.moves[-1].form
+    if found := factor.family and not factor.truncated and match(kernel, facts, factor.family):
+        constant = times(constant, found.factor)
+        top, bottom = factor.kernel, times(constant, factor.normaliser)
+    stacked = fraction(factor.normaliser)[1] != 1
+    density = (
+        times(1 / factor.normaliser, factor.kernel)
+        if stacked
+        else over(factor.kernel, factor.normaliser)
+    )
+    return [
+        Move(Rule.BAYES, over(times(constant, top), bottom)),
+        Move(Rule.CANCEL, density),
+        Move(Rule.RECOGNISE, pdf(factor)),
+    ]
 
 
 def _mixed(

@@ -258,7 +258,9 @@ def _gaussian(kernel: Kernel, facts: Facts) -> Area | None:
     """A polynomial times a bell curve over a part of the line, by parts."""
     span, x = kernel.span, kernel.span.symbol
     square = len(kernel.terms) == 1 and as_square(kernel.terms[0][0], x)
-    if not square or square[0] != x or span.low == -span.high == -S.Infinity:
+    if not square or square[0] != x:
+        return None
+    if all(end.is_infinite or end == square[1] for end in (span.low, span.high)):
         return None
     centre, rate, u = square[1], -kernel.terms[0][1], Dummy()
     found = coefficients(fill(replace(kernel, terms=()).shape, {x: u + centre}), u)

@@ -24,6 +24,9 @@ from ..notation import Over, Plus, Power, Times, factorial, flatten, gamma
 from .polynomials import coefficients, linear_in
 from .spans import Span
 
+SHORT_POWER = 12
+"""Bits beyond which a step leaves a power of a number as it is."""
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -106,7 +109,9 @@ def collect(expression: Expr, span: Span, facts: Facts) -> Kernel:
     parts.absorb(expression, S.One)
     powers = tuple((base, e) for base, total in parts.powers.items() if (e := tidy(total)) != 0)
     terms = tuple((term, c) for term, total in parts.terms.items() if (c := _short(total)) != 0)
-    return Kernel(span, merge(Mul(*parts.constants)), powers, terms, tuple(parts.gammas))
+    return Kernel(
+        span, merge(Mul(*parts.constants), SHORT_POWER), powers, terms, tuple(parts.gammas)
+    )
 
 
 def _short(coefficient: Expr) -> Expr:

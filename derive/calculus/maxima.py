@@ -66,7 +66,9 @@ def derivative(total: Expr, x: Expr) -> Expr:
     for term in terms_of(total):
         factors = factors_of(term)
         moving = Mul(*(factor for factor in factors if factor.has(x)))
-        slopes.append(Mul(*(factor for factor in factors if not factor.has(x)), moving.diff(x)))
+        slope = moving.diff(x)
+        parts = slope.as_content_primitive() if slope.is_Add else (slope,)
+        slopes.append(Mul(*(factor for factor in factors if not factor.has(x)), *parts))
     return Add(*slopes)
 
 

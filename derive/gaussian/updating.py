@@ -77,7 +77,7 @@ class Batch:
     @property
     def likelihood(self) -> Expr:
         scale = scaled(self.covariance)[0]
-        return times(self.constant, exp(over(-self.misfit(self.location), 2 * scale)))
+        return times(self.constant, _bell(self.misfit(self.location), scale))
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,10 @@ class Outcome:
     evidence: Expr | None
     proofs: tuple[Proof, ...]
     failure: Absence | None = None
+
+
+def _bell(squares: Expr, variance: Expr) -> Expr:
+    return exp(times(-1, over(squares, 2 * variance)))
 
 
 def normal(variable: Any, mean: Any, covariance: Any) -> Distribution:
@@ -122,7 +126,7 @@ class Updater:
                 scaled(batch.covariance)[0],
                 self.name(batch.misfit(batch.location), "R"),
             )
-            marginal = times(batch.constant, exp(over(-misfit, 2 * scale)))
+            marginal = times(batch.constant, _bell(misfit, scale))
         function = self._scalar(marginal, unknown)
         result = update(
             [belief.scale],
@@ -183,7 +187,7 @@ class Updater:
         )
         posterior = normal(prior.variable, mean, product(common, variance))
         shrink = sqrt(determinant(variance) / (first**spread.rows * determinant(spread)))
-        marginal = times(batch.constant, shrink, exp(over(-rest, 2 * common)))
+        marginal = times(batch.constant, shrink, _bell(rest, common))
         subject = label(
             "density", prior.variable, batch.name, given=(*filter(None, [unknown]), *self.given)
         )

@@ -63,6 +63,7 @@ class Printer(ABC):
         return shown if own >= binding else self.brackets(shown)
 
     def walk(self, node: Any) -> Printed:
+        node = _sign_outside(node)
         match node:
             case Str():
                 return node.name, Binding.ATOM
@@ -108,7 +109,7 @@ class Printer(ABC):
             plain = all(_reciprocal(factor) is None for factor in factors)
             if common > 1 and plain and not all(map(is_negative, node.args)):
                 return self.fraction([node * common], [S(common)])
-        first, *rest = terms(node)
+        first, *rest = map(_sign_outside, terms(node))
         shown = self.show(first)
         for term in rest:
             negative = is_negative(term)
@@ -118,7 +119,7 @@ class Printer(ABC):
 
     def _quotient(self, node: Any) -> Printed:
         top, bottom = [], []
-        for factor in _unrationalised(list(factors_of(node))):
+        for factor in _unrationalised(_two_pi(list(factors_of(node)))):
             if factor.is_Rational:
                 top += [S(factor.p)] * (factor.p != 1)
                 bottom += [S(factor.q)] * (factor.q != 1)
@@ -201,6 +202,30 @@ def _reciprocal(factor: Any) -> Any:
     return base if exponent == -1 else Power(base, -exponent)
 
 
+def _two_pi(factors: list[Any]) -> list[Any]:
+    """SymPy parts (2 pi)^e into powers of 2 and of pi, and a textbook does not."""
+    raised = {f.args[0]: f for f in factors if f.func in (Pow, Power)}
+    two, pi = raised.get(S(2)), raised.get(S.Pi)
+    if two is None or pi is None or abs(pi.args[1]) == S.Half:
+        return factors
+    spare = two.args[1] - pi.args[1]
+    if not spare.is_Integer or abs(spare) > 8:
+        return factors
+    number = Mul(2**spare, *(factor for factor in factors if factor.is_Rational))
+    rest = [factor for factor in factors if not factor.is_Rational and factor not in (two, pi)]
+    return [number, Power(2 * S.Pi, pi.args[1]), *rest]
+
+
+def _sign_outside(node: Any) -> Any:
+    """`-(a + b)/x` for `(-a - b)/x`."""
+    for factor in node.args if type(node) is Mul else ():
+        if type(factor) is Add and all(map(is_negative, factor.args)):
+            number, rest = (node / factor).as_coeff_Mul()
+            if rest != 1:
+                return Mul(-number, -factor, rest)
+    return node
+
+
 def _unrationalised(factors: list[Any]) -> list[Any]:
     """SymPy writes 1/sqrt(2) as sqrt(2)/2, and a textbook does not."""
     for place, factor in enumerate(factors):
@@ -211,12 +236,7 @@ def _unrationalised(factors: list[Any]) -> list[Any]:
 
 
 def _rooted(factors: list[Any]) -> list[Any]:
-    """The factors in order, with square roots under one sign, and 2 and pi under one power."""
-    pies = [f for f in factors if isinstance(f, Pow | Power) and f.args[0] is S.Pi]
-    twos = [f for f in factors if pies and f.args == (2, pies[0].args[1]) and f.args[1] != S.Half]
-    if twos:
-        factors = [f for f in factors if f not in (pies[0], twos[0])]
-        factors.append(Power(2 * S.Pi, pies[0].args[1]))
+    """The factors in order, with their square roots under one sign."""
     roots = [f for f in factors if f.func in (Pow, Power) and f.args[1] == S.Half]
     rest = sorted((factor for factor in factors if factor not in roots), key=factor_key)
     if not roots:

@@ -13,6 +13,7 @@ MODELS = [
     ("b ~ Pareto(2, 3); x[i] ~ Uniform(0, b)", {"x": "1.1,4.5"}),
     ("k ~ Binomial(n, p)", {}),
     ("k ~ Bernoulli(p)", {}),
+    ("x ~ Uniform(a, b)", {}),
     ("p ~ Dirichlet(a); c ~ Multinomial(n, p)", {}),
     ("S ~ InverseWishart(nu, P); m ~ Normal(c, S/k); x[i] ~ Normal(m, S)", {}),
     ("b ~ MultivariateNormal(m, V); y ~ Normal(X*b, sigma^2*I)", {}),
