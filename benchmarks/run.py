@@ -208,7 +208,10 @@ def deriving(rows: int) -> None:
     spec = HERE.parent / "examples" / "coin.toml"
     run = measure(COMMAND, "handout", spec, "--format", "tex", "--format", "html")
     row("bayesproof handout, before TeX", run)
-    tally = "print(f'{sum(c.verdict.holds for c in claims)}/{len(claims)} hold')"
+    tally = (
+        "held = [c.verdict.holds for c in claims if c.verdict != 'stated']; "
+        "print(f'{sum(held)}/{len(held)} hold')"
+    )
     calls = {
         "derive": f"from bayesproof.verify import derive; claims = derive{coin}.steps",
         "build_handout": "from bayesproof.templates import build_handout; "
