@@ -61,7 +61,9 @@ def proofread(document: Document, spec: Spec) -> Proofread:
             first = next(claim for claim in own if claim.verdict is Verdict.UNCHECKED)
             message = f"part of {passage.origin!r} is left out: {first.reason}, in {first.text}"
             warnings.append(Notice(first.path, message, first.line))
-    note = _note(claims, Wording(spec.language))
+    has_results = any(getattr(node, "result", False) for node in walk(tuple(parts)))
+    has_prose = any(isinstance(p, Passage) and p.origin in spec.paragraphs for p in parts)
+    note = _note(claims, Wording(spec.language)) if has_results or has_prose else ()
     document = replace(document, parts=tuple(_without_empty_sections(parts)), note=note)
     return Proofread(document, tuple(claims), tuple(warnings))
 

@@ -11,6 +11,7 @@ from ....derive.printing import latex, unworked
 from ....verify.derivation import CheckedDerivation
 from ....verify.derivation.records import Result, Summary
 from ..document import (
+    Context,
     Math,
     Node,
     Paragraph,
@@ -105,35 +106,45 @@ def working(lesson: Lesson, case: Case, keys: Sequence[str], settled: bool = Tru
 
 
 def _posterior(lesson: Lesson, case: Case, values: Values) -> Iterator[Node]:
+    """The general update, then the same with numbers put in, then the result."""
     words, theory = lesson.words, lesson.theory
     general = {latex(law.subject): law.distribution for law in posterior_laws(theory)}
     rows: list[Row] = []
+    rules: list[Row] = []
     used: set[Any] = set()
     for law in case.laws:
-        sides = [latex(law.distribution)]
-        formula = general.get(latex(law.subject))
+        subject, result = latex(law.subject), latex(law.distribution)
+        formula = general.get(subject)
         symbols = Tuple(*formula.parameters).free_symbols if formula else set()
-        if formula and symbols and symbols <= values.keys():
+        if formula and formula.support and symbols and symbols <= values.keys():
             used |= symbols
             parameters = tuple(unworked(parameter, values) for parameter in formula.parameters)
-            sides.insert(0, latex(replace(formula, parameters=parameters)))
-        rows.append(Row(latex(law.subject), r"\sim " + " = ".join(dict.fromkeys(sides))))
+            sides = dict.fromkeys((latex(replace(formula, parameters=parameters)), result))
+            rules.append(Row(subject, rf"\sim {latex(formula)}"))
+            rows.append(Row(subject, r"\sim " + " = ".join(sides)))
+        else:
+            rows.append(Row(subject, rf"\sim {result}"))
     if not rows:
         yield Paragraph(words("example.unnamed"))
         return
-    statistics = [d for d in theory.derivation.definitions if d.symbol in used]
-    found = [Math(_statistic(definition, values), result=True) for definition in statistics]
-    yield case.context.also(*(f"{latex(d.symbol)} := {latex(d.expression)}" for d in statistics))
-    lead = words("example.statistics", values=words.listed(found)) if found else ()
-    yield Paragraph(words.sentences(lead, words("example.posterior")))
+    if rules:
+        model = theory.derivation.model
+        assumed = notation.assumed(theory.derivation, *used, *notation.variables(model))
+        yield Context((*notation.declarations(model), *assumed))
+        yield Paragraph(words("example.rule"))
+        yield notation.aligned(rules, words)
+    statistics = {d.symbol: d.expression for d in theory.derivation.definitions if d.symbol in used}
+    numbers = {symbol: values[symbol] for symbol in sorted(used - statistics.keys(), key=str)}
+    meanings = (f"{latex(name)} := {latex(it)}" for name, it in (numbers | statistics).items())
+    yield case.context.also(*meanings)
+    shown = [Math(f"{latex(name)} = {notation.number(it)}") for name, it in numbers.items()]
+    shown += [
+        Math(f"{latex(name)} = {latex(it)} = {notation.number(values[name])}", result=True)
+        for name, it in statistics.items()
+    ]
+    values_text = words.listed(shown)
+    yield Paragraph(words("example.update" if shown else "example.posterior", values=values_text))
     yield notation.aligned(rows, words)
-
-
-def _statistic(definition: Definition, values: Values) -> str:
-    """`Σ x = 10`, or `x̄ = 2.5` for the one statistic whose name speaks for itself."""
-    name = latex(definition.symbol)
-    spelt = name if name.startswith(r"\bar") else latex(definition.expression.xreplace(values))
-    return f"{spelt} = {notation.number(values[definition.symbol])}"
 
 
 def cell(case: Case, result: Result | None, digits: int, words: Wording) -> Text:

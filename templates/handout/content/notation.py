@@ -44,6 +44,10 @@ def observed(model: Model) -> tuple[Any, ...]:
     return (Symbol(model.observed.name),)
 
 
+def variables(model: Model) -> list[Any]:
+    return [line.distribution.variable for line in model.lines]
+
+
 def parents(model: Model, line: Line) -> list[Any]:
     """The unknowns that a line's distribution depends on."""
     distribution = line.distribution

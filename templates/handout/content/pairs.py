@@ -14,14 +14,16 @@ _MODELS = (
     ("theta ~ Beta(a, b)", "x[i] ~ Bernoulli(theta)"),
     ("theta ~ Beta(a, b)", "x[i] ~ Geometric(theta)"),
     ("theta ~ Beta(a, b)", "x[i] ~ NegativeBinomial(r, theta)"),
+    ("theta ~ Dirichlet(alpha)", "c ~ Multinomial(n, theta)"),
     ("lambda ~ Gamma(a, b)", "x[i] ~ Poisson(lambda)"),
     ("lambda ~ Gamma(a, b)", "x[i] ~ Exponential(lambda)"),
     ("lambda ~ Gamma(a, b)", "x[i] ~ Gamma(r, lambda)"),
     ("mu ~ Normal(m, var=v)", "x[i] ~ Normal(mu, sd=sigma)"),
+    ("tau ~ Gamma(a, b)", "x[i] ~ Normal(0, prec=tau)"),
     ("v ~ InverseGamma(a, b)", "x[i] ~ Normal(0, var=v)"),
     ("theta ~ Pareto(m, a)", "x[i] ~ Uniform(0, theta)"),
 )
-_ROWS_ON_A_SLIDE = 5
+_ROWS_ON_A_SLIDE = 4
 
 
 def pairs_section(lesson: Lesson) -> Iterator[Passage]:
@@ -40,7 +42,7 @@ def _row(lesson: Lesson, lines: tuple[str, str]) -> TableRow:
     model = derivation.model
     section = derivation.section(Topic.POSTERIOR)
     assert section is not None
-    (law,) = section.laws
+    law = section.laws[0]
     # Statistics are written out, since each row would otherwise define its own.
     posterior = law.distribution
     for definition in reversed(derivation.definitions):
@@ -49,8 +51,7 @@ def _row(lesson: Lesson, lines: tuple[str, str]) -> TableRow:
             parameters = tuple(p.xreplace(spelt) for p in posterior.parameters)
             posterior = replace(posterior, parameters=parameters)
     prior, likelihood = (notation.declaration(model, line) for line in model.lines)
-    variables = [line.distribution.variable for line in model.lines]
-    assumed = notation.assumed(derivation, *variables, *posterior.parameters)
+    assumed = notation.assumed(derivation, *notation.variables(model), *posterior.parameters)
     cells = (
         Math(f"{likelihood.left} {likelihood.right}"),
         Math(latex(model.priors[0].distribution), implied=rf"{prior.left} \sim"),

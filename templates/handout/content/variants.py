@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from sympy import S
+from sympy import S, Tuple
 
 from ....derive import model_names, parse_number
 from ....derive.errors import InputError
@@ -18,7 +18,7 @@ from .insertion import Values, given_values
 from .lesson import Lesson
 
 _FRIENDLY = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 60, 80)
-_DRAWS = 12
+_DRAWS = 16
 _LONGEST_SAMPLE = 8
 
 Numbers = dict[str, tuple[int | Fraction, ...]]
@@ -71,6 +71,7 @@ class _Drawer:
             for result in (summary.mean, summary.variance, summary.mode)
             if result.exact is not None and not result.exact.is_Matrix
         ]
+        self.wanted = Tuple(*self.answers).free_symbols
         known = [
             *map(str, self.names),
             *([self.model.observed.name] if self.model.observed else []),
@@ -157,6 +158,7 @@ class _Drawer:
         """The digits in the answers, with penalties for odd answers and for data all alike."""
         values = self._values(numbers)
         answers = [answer.xreplace(values) for answer in self.answers]
+        answers += [value for symbol, value in values.items() if symbol in self.wanted]
         dull = any(len(column) > 1 and len(set(column)) == 1 for column in numbers.values())
         return 20 * dull + sum(len(str(a)) if a.is_Rational and a != 0 else 12 for a in answers)
 
