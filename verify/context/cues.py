@@ -96,6 +96,7 @@ CUES = _table(
     flat=r"\b(?:flat|uniform|constant|non-?informative) prior|prior is (?:flat|uniform|constant)|"
     r"均[匀勻]先[验驗]|[无無](?:信息|資訊)先[验驗]",
     defined=r"def|\\triangle|\\Delta",
+    explained=r"^\W*(?:means|denotes|indicates|signifies|implies|if and only if|iff)\b|^\W*(?:表示|意味)",
     bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
     distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|i\.?i\.?d\.?|"
     r"independent(?:ly)?|and|identically|distributed|as|drawn|from|according|to|each|"
@@ -107,6 +108,9 @@ CUES = _table(
 )
 """What a sentence says about the formulas in it."""
 
+FAMILY_WORD = re.compile(
+    r"\b([A-Za-z]{4,}) (?:distribution|density|variable|random|counts|law|observations|samples|draws|trials)"
+)
 SENTENCE_END = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!i\.i\.d)(?<!\bs\.t)(?<!\beq)[.?!](?=\s|$)|[。？！]|\n\n(?=\W*[A-Z0-9])"
 )

@@ -2,7 +2,20 @@
 
 from ...derive.families.family import Space
 from ..formulas import notation as n
-from ..formulas.tree import DOTS, HALF, MINUS_ONE, ONE, TWO, ZERO, Node, constant, items, sym, walk
+from ..formulas.tree import (
+    DOTS,
+    HALF,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    Node,
+    constant,
+    items,
+    num,
+    sym,
+    walk,
+)
 from . import cues
 from .facts import (
     Condition,
@@ -87,7 +100,8 @@ class Declarations:
             if sign in n.EQUALITIES and not i:
                 self._equality(entry, sides)
             elif sign == r"\sim" and sides[0] is not None:
-                self._sim(entry, left if "call" not in sides[0].ops else sides[0], right)
+                named = sides[0].op == "sym" or is_density(sides[0])
+                self._sim(entry, sides[0] if named else left, right)
             elif sign == r"\in":
                 for symbol in symbols_of(left):
                     self._membership(entry, symbol, right)
@@ -137,9 +151,13 @@ class Declarations:
                 self.define(entry, *pair, i)
         if head.op == "sym" and first.op == "sym" and len(chain) > 2:
             self.define(entry, first, chain[-1][1], len(chain) - 1)
+        called = isolate(first, head) if head.op == "sym" and len(chain) > 2 else None
+        if called and called[0].op == "call" and called[0].name in "fgh":
+            self.define(entry, called[0], chain[2][1], 2)
 
     def define(self, entry: Entry, target: Node, value: Node, side: int) -> None:
         if target.op == "sym" and self._reaches(value, target, entry, 6):
+            self.facts.add(Definition(entry, target, value, 0), ("inverse", target))
             return
         if target.op == "call" and (families(target) or any(p is target for p in walk(value))):
             return
@@ -216,10 +234,27 @@ class Declarations:
         variables, given = (
             (left.args[0], left.args[1].children) if left.op == "given" else (left, ())
         )
+        if variables.op == "matrix" and law is not None:
+            variables = self._stacked(entry, variables)
         for variable in symbols_of(variables):
             self.trait(entry, variable, "random")
             if law is not None:
-                self.law(entry, variable, given, law, measure)
+                self.law(entry, variable, given, law, measure, variables.op == "pow")
+
+    def _stacked(self, entry: Entry, column: Node) -> Node:
+        """One vector for `[X_1; X_2]` or `[X; Y]`, whose entries the members then are."""
+        members = [
+            row.args[0] for row in column.children if row.op == "list" and len(row.args) == 1
+        ]
+        if len(members) != len(column.args) or any(member.op != "sym" for member in members):
+            return column
+        numbered = members == [sym(members[0].name, num(i + 1)) for i in range(len(members))]
+        whole = sym(members[0].name if numbered else "".join(m.name for m in members))
+        self.trait(entry, whole, "vector", num(len(members)), ONE)
+        for i, member in enumerate(members if not numbered else ()):
+            self.trait(entry, member, "random")
+            self.define(entry, member, Node("fn", "entry", whole, num(i + 1)), 0)
+        return whole
 
     def _named_density(self, entry: Entry, head: Node, value: Node) -> None:
         """`p(\\theta) = Beta(a, b)` and `q = N(0, 1)` declare distributions."""
@@ -234,20 +269,32 @@ class Declarations:
                 stated, parameters = factor.args[1:]
                 explicit = bool(parameters.args)
                 variable = stated.args[0] if explicit else targets[0]
-                if variable.op == "sym" and variable in targets and len(factors) == len(targets):
+                symbols = symbols_of(variable) if variable in targets else []
+                if len(symbols) == 1 and len(factors) == len(targets):
                     law = Node(
                         "call", factor.args[0], parameters if explicit else stated, Node("list")
                     )
                     self.law(
-                        entry, variable, head.args[2].children, law, measure_name(head.args[0])
+                        entry,
+                        symbols[0],
+                        head.args[2].children,
+                        law,
+                        measure_name(head.args[0]),
+                        variable.op == "pow",
                     )
 
     def law(
-        self, entry: Entry, variable: Node, given: tuple[Node, ...], law: Node, measure: str = "p"
+        self,
+        entry: Entry,
+        variable: Node,
+        given: tuple[Node, ...],
+        law: Node,
+        measure: str = "p",
+        squared: bool = False,
     ) -> None:
         if law.args[2].args:
             law = Node("call", law.args[0], law.args[2], Node("list"))
-        fact = Law(entry, variable, given, law, measure)
+        fact = Law(entry, variable, given, law, measure, squared)
         self.facts.add(fact, variable_name(variable.name), "any")
         self.roles(entry, law, variable)
         size = law.args[1].args[0]
@@ -264,14 +311,15 @@ class Declarations:
         )
         family = next((f for f in named if f.variable.scalar != wide), named[0])
         ways = [family, *family.conventions]
-        way = next((w for w in ways if len(w.parameters) == len(arguments)), None)
-        for parameter, argument in zip(way.parameters if way else (), arguments, strict=False):
+        ways = [way for way in ways if len(way.parameters) == len(arguments)]
+        for place, argument in enumerate(arguments if ways else ()):
+            roles = set.intersection(*(set(_ROLES[way.parameters[place].space]) for way in ways))
             if argument.op == "pow" and argument.args[1] in (TWO, MINUS_ONE):
                 argument = argument.args[0]
             elif argument.op == "div" and argument.args[0] is ONE:
                 argument = argument.args[1]
             if argument.op == "sym" and plain(argument.name) not in ("I", "0"):
-                for role in _ROLES[parameter.space]:
+                for role in sorted(roles):
                     self.trait(entry, argument, role)
         if variable is not None:
             for role in _ROLES[family.variable]:
@@ -282,6 +330,8 @@ def is_condition(entry: Entry) -> bool:
     """Whether the words or the layout make a statement a premise rather than a result."""
     lead, passage = entry.statement.lead, entry.passage
     if entry.assumed or entry.statement.label is not None or "forall" in lead:
+        return True
+    if not entry.formula.display and cues.said("explained", passage.right):
         return True
     if "~" in lead and "and" not in lead:
         return True

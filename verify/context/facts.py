@@ -43,12 +43,16 @@ class Definition(Fact):
 
 @dataclass(eq=False)
 class Law(Fact):
-    """`variable | given ~ distribution`, under a named `measure` if the author has several."""
+    """`variable | given ~ distribution`, under a named `measure` if the author has several.
+
+    With `squared` it is the law of the variable's square, as in `\\sigma^2 ~ ...`.
+    """
 
     variable: Node
     given: tuple[Node, ...]
     distribution: Node
     measure: str = "p"
+    squared: bool = False
 
 
 @dataclass(eq=False)

@@ -11,7 +11,6 @@ from .outline import Entry, Passage
 
 _I = sym("i")
 _SIZE = sym("n")
-_FAMILY_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
 
 
 def _dimensions(passage: Passage | None) -> tuple[Node, ...]:
@@ -169,7 +168,9 @@ class ProseReader:
         previous = passage.previous
         if previous is None or previous.lone is None or not cues.said("total", passage.left):
             return ""
-        named = [family for word in _FAMILY_WORD.findall(previous.left) for family in find(word)]
+        named = [
+            family for word in cues.FAMILY_WORD.findall(previous.left) for family in find(word)
+        ]
         size = previous.previous.lone if previous.previous else None
         if len(named) != 1 or len(named[0].parameters) != 1 or size is not _SIZE:
             return ""

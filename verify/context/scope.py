@@ -10,7 +10,7 @@ from ..formulas import notation as n
 from ..formulas.tree import ZERO, Node, constant, num, sym, walk
 from ..records import Options
 from . import calls, cues
-from .declarations import Declarations, definition_key, is_density
+from .declarations import Declarations, definition_key, is_density, symbols_of
 from .facts import (
     Condition,
     Definition,
@@ -326,7 +326,7 @@ class Scope:
         while head is not None and head.op in ("fn", "either", "neg"):
             head = head.children[0]
         if head is not None and head.op == "given":
-            return [head.args[0]] if head.args[0].op == "sym" else []
+            return symbols_of(head.args[0])
         if head is None or head.op != "call" or head.name in n.MOMENTS:
             return []
         if families(head) and not head.args[2].args:

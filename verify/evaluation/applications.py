@@ -89,7 +89,7 @@ def _arguments(world: World, target: Node, node: Node) -> dict[Key, Value] | Non
             continue
         squared = parameter.op == "pow" and parameter.args[1] is TWO
         symbol = parameter.args[0] if squared else parameter
-        named = plain(symbol.name).isupper() and _is_statistic(node)
+        named = plain(symbol.name).isupper() and _is_statistic(target)
         if symbol.op != "sym" or named or (symbol.name == "m" and argument.name == "m"):
             return None
         if symbol.children and symbol.args[1].op == "num" and argument.name == symbol.name:
@@ -204,6 +204,8 @@ def _family(world: World, node: Node) -> Value:
             Node("family", Node("call", head, given, listed()), isinstance(x, Matrix) and x.shape)
         )
         world.budget.left -= 8
+        if law.discrete and type(x) is mp.mpf and not mp.isint(x):
+            world.doubt("it takes a discrete distribution between whole numbers")
         return law.density(x)
     if families(node)[0].name == "Beta" and len(arguments.args) == 2:
         if world.choose("whether Beta(a, b) is the function", "", ""):

@@ -381,12 +381,15 @@ def _derivative(world: World, node: Node) -> Value:
             raise Unsupported("a gradient whose variable is not named")
         variable = body.args[1].args[0]
     symbol, place = _symbol(variable), variable
+    if inverse := world.scope.definitions(("inverse", body)):
+        body = inverse[0].value
     hatted = sym(rf"\hat{{{symbol.name}}}", *symbol.children)
     if symbol not in body.free and hatted in body.free:
         body, place = substitute(body, {hatted: symbol}), substitute(variable, {symbol: hatted})
     if symbol.name not in {s.name for s in network(world).symbols(body)} and body.op != "sym":
-        world.doubt("it differentiates something whose dependence on the variable is not given")
-    elif body.op == "sym" and not world.scope.definitions(("call", body.name)):
+        if not inverse:
+            world.doubt("it differentiates something whose dependence on the variable is not given")
+    elif body.op == "sym" and not inverse and not world.scope.definitions(("call", body.name)):
         if symbol not in network(world).symbols(body):
             raise Unsupported("the derivative of a symbol that is not defined in terms of it")
     times = world.value(order)

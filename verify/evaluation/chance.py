@@ -15,7 +15,7 @@ from mpmath import mp, mpf
 from ..context.facts import Law, variable_name
 from ..formulas.tree import Node, num, sym
 from .arithmetic import key_of
-from .distributions import build
+from .distributions import Distribution, build
 from .failures import Unsupported
 from .instances import Key, exact, name_of
 from .matrices import Matrix, Value, number
@@ -126,7 +126,9 @@ class Chance:
         world.trace.facts[factor.fact] = None
         world.trace.marks.add("declared")
         indices = pattern(world, sym(symbol.name, *factor.variable.children), symbol) or {}
+        world.budget.spend(6)
         if isinstance(factor.fact, Law):
+            indices = {name: i for name, i in indices.items() if name in factor.parents}
             return world.given(indices, Node("law", factor.fact))
         written = Written(world, factor, indices)
         for parent in network(world).symbols(factor.fact.value):
@@ -283,6 +285,21 @@ class Written:
         return integral(world, weighted, lower, upper, breaks)
 
 
+class Root:
+    """A symbol whose square has a law. Its density is that of the square, as authors write it."""
+
+    discrete = False
+
+    def __init__(self, square: Distribution) -> None:
+        self.square = square
+
+    def density(self, x: Value) -> Value:
+        return self.square.density(x * x)
+
+    def average(self, world: World, f: Callable[[Value], Value], breaks: list[Value]) -> Value:
+        return self.square.average(world, lambda y: f(mp.sqrt(y)), [x * x for x in breaks])
+
+
 def law_value(world: World, node: Node) -> Value:
     """The rule for a `law` node, which lets a distribution be cached as any value is."""
     law = node.args[0]
@@ -291,4 +308,5 @@ def law_value(world: World, node: Node) -> Value:
         outside = world.fresh()
         rows = int(outside.value(world.scope.size(law.variable)[0]))
         shape = Matrix([mp.zero] for _ in range(rows))
-    return build(world, law.distribution, law.entry, shape)
+    built = build(world, law.distribution, law.entry, shape)
+    return Root(built) if law.squared else built

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import product
 
 from mpmath import mp, mpf
 
@@ -103,9 +104,12 @@ class Distribution:
             return [(mean + sd * z, weight) for z, weight in _hermite(order, mp.prec)]
         if name not in ("MultivariateNormal", "MatrixNormal"):
             return None
+        factor = spread[0].cholesky()
+        if name == "MultivariateNormal" and len(factor.rows) == 2:
+            pairs = product(_hermite(order, mp.prec), repeat=2)
+            return [(mean + factor * column([y, z]), v * w) for (y, v), (z, w) in pairs]
         if order > 3:
             raise Unsupported("an average over a Normal vector that is not quadratic")
-        factor = spread[0].cholesky()
         if name == "MatrixNormal":
             factor = kronecker(factor, spread[1].cholesky())
         size, width = len(factor.rows), mean.shape[1]
@@ -177,18 +181,20 @@ def _settled(
     return said[0]
 
 
-def build(world: World, node: Node, entry: Entry | None = None, x: Value = None) -> Distribution:
-    """The distribution that a call such as `Gamma(a, b)` names. `x` may show its dimension."""
-    values = members(world, node.args[1].children)
+def _meaning(
+    world: World, node: Node, entry: Entry, values: list[Value], vector: bool
+) -> tuple[Family, Convention, int | None]:
+    """The family and convention meant, and from where on the arguments are one vector's entries."""
+    gathered = None
     named = families(node, declared=True)
     options = [(family, way) for family in named for way in _ways(family) if _fits(way, values)]
     if not options and all(type(value) is mpf for value in values):
         for split in (0, 1):
             joined = [*values[:split], column(values[split:])]
             if options := [(f, w) for f in named for w in _ways(f) if _fits(w, joined)]:
-                values = joined
+                gathered = split
                 break
-    if isinstance(x, Matrix) or world.scope.is_array(node):
+    if vector:
         options = [o for o in options if not o[0].variable.scalar] or options
     if not options:
         raise Unsupported("a distribution with parameters that its family does not take")
@@ -196,15 +202,36 @@ def build(world: World, node: Node, entry: Entry | None = None, x: Value = None)
         options = [option for option in options if not option[0].discrete]
     family = options[0][0]
     names = [way.name for f, way in options if f is family]
-    if len(names) > 1 and (
-        name := _settled(world, entry or world.scope.entry, node, family, names)
-    ):
+    if len(names) > 1 and (name := _settled(world, entry, node, family, names)):
         options = [(f, way) for f, way in options if way.name == name or f is not family]
     labels = [
         f"{f.name} is by {way.name}" * (i > 0 and bool(way.name))
         for i, (f, way) in enumerate(options)
     ]
-    family, way = options[world.choose(f"the parameters of {family.name}", *labels)]
+    return *options[world.choose(f"the parameters of {family.name}", *labels)], gathered
+
+
+def build(world: World, node: Node, entry: Entry | None = None, x: Value = None) -> Distribution:
+    """The distribution that a call such as `Gamma(a, b)` names. `x` may show its dimension."""
+    values = members(world, node.args[1].children)
+    world.budget.spend(3)
+    last = world.kept.get(("built", node, entry))
+    if last is not None and last[0] == (values, mp.prec, x is None):
+        return last[1]
+    world.budget.spend(20)
+    kinds = node, entry, isinstance(x, Matrix), *map(type, values)
+    if kinds not in world.kept:
+        world.kept[kinds] = _meaning(world, node, entry or world.scope.entry, values, kinds[2])
+    built = _built(*world.kept[kinds], values, x)
+    world.kept["built", node, entry] = (values, mp.prec, x is None), built
+    return built
+
+
+def _built(
+    family: Family, way: Convention, gathered: int | None, values: list[Value], x: Value
+) -> Distribution:
+    if gathered is not None:
+        values = [*values[:gathered], column(values[gathered:])]
     values = _sized(way, values, x)
     _validate(way, values)
     parameters = tuple(map(_as_number, way.canonical(NUMBERS, *values)))
@@ -277,7 +304,7 @@ def support_of(
         return None
     law = laws[0]
     family = families(law.distribution, declared=True)[0]
-    if family.support is None:
+    if family.support is None or law.squared:
         return None
     samples = [[mpf(k + j) for j in range(len(family.parameters))] for k in (2, 5)]
     try:

@@ -19,12 +19,15 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """Counts evaluated nodes, so that a verdict never depends on the speed of the machine."""
+    """Counts evaluated nodes, so that a verdict never depends on the speed of the machine.
 
-    __slots__ = ("left",)
+    Unless it `nests`, an integral inside another is given up at once.
+    """
 
-    def __init__(self, allowed: int) -> None:
-        self.left = allowed
+    __slots__ = ("left", "nests")
+
+    def __init__(self, allowed: int, nests: bool = False) -> None:
+        self.left, self.nests = allowed, nests
 
     def spend(self, work: int) -> None:
         self.left -= work

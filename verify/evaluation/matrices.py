@@ -201,7 +201,7 @@ def _dot(row: Sequence[Value], column: Sequence[Value]) -> Value:
 
 
 def simplest(rows: Sequence[Sequence[Value]]) -> Value:
-    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
+    return rows[0][0] if len(rows) == 1 == len(rows[0]) else Matrix(rows)
 
 
 def column(entries: Iterable[Value]) -> Matrix:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from mpmath import mp, mpf
 
 from .. import numerics
-from .failures import Undefined, Unsupported
+from .failures import OverBudget, Undefined, Unsupported
 from .instances import Key
 from .matrices import Matrix, Value
 from .world import World
@@ -22,14 +22,17 @@ def _estimate(
     world: World, method: Callable[..., numerics.Estimate], f: Callable[..., Value]
 ) -> Value:
     calls = 0
+    world.estimates += 1
 
     def scalar(x: Value) -> Value:
         nonlocal calls
         world.budget.spend(8)
-        before, calls = world.stand_ins, calls + 1
+        before, inner, calls = world.stand_ins, world.estimates, calls + 1
         value = f(x)
         if calls > 1 and world.stand_ins > before:
             raise Unsupported("it integrates a function that is not given")
+        if calls > 2 and world.estimates > inner and not world.budget.nests:
+            raise OverBudget
         if type(value) is not mpf:
             if isinstance(value, bool | int):
                 return mpf(value)

@@ -19,7 +19,7 @@ from .failures import Undefined, Unsupported
 from .instances import Key
 from .matrices import Value, number
 from .network import identity, subject, subjects
-from .symbols import pattern
+from .symbols import distinct, pattern
 from .unnamed import wavy
 from .world import World
 
@@ -207,15 +207,19 @@ def _kernel(world: World, node: Node) -> Value:
         world.unnormalised = None
 
 
+def _slots(node: Node) -> tuple[Pairs, Pairs]:
+    """A density's variables and its conditions, without one that only names the model."""
+    targets, given = subjects(node)
+    return targets, [
+        pair for pair in given if not (pair[0] and _is_model(pair[0]) and not pair[0].children)
+    ]
+
+
 def _same_variables(target: Node, node: Node) -> bool:
-    names = (
-        [
-            [variable_name(v.name) if v else "" for v, _ in side if not (v and _is_model(v))]
-            for side in subjects(call)
-        ]
+    theirs, ours = (
+        [sorted(variable_name(v.name) if v else "" for v, _ in side) for side in _slots(call)]
         for call in (target, node)
     )
-    theirs, ours = ([sorted(side) for side in sides] for sides in names)
     return theirs == ours and measure_name(target.args[0]) == measure_name(node.args[0])
 
 
@@ -224,12 +228,7 @@ def _matching(world: World, fact: Definition, node: Node) -> dict[Key, Value] | 
     if fact.target is node:
         return {}
     bindings: dict[Key, Value] = {}
-    for theirs, ours in zip(subjects(fact.target), subjects(node), strict=True):
-        theirs, ours = (
-            [p for p in side if p[0] is None or not _is_model(p[0])] for side in (theirs, ours)
-        )
-        if len(theirs) != len(ours):
-            return None
+    for theirs, ours in zip(_slots(fact.target), _slots(node), strict=True):
         values = {identity(variable): (variable, value) for variable, value in ours if variable}
         for variable, formal in theirs:
             if variable is None or identity(variable) not in values:
@@ -286,7 +285,7 @@ def density(world: World, node: Node) -> Value | None:
         for fact in formulas
         if fact not in world.active and (bindings := _matching(world, fact, node)) is not None
     ]
-    stated = list({fact.value: (fact, b) for fact, b in reversed(stated)}.values())[::-1][:5]
+    stated = distinct(stated)[:5]
     declared = _is_declared(world, variables)
     if not stated and not declared:
         if len(variables) < len(targets + given):
@@ -450,6 +449,8 @@ def _under(
         return own, measure_of(world, under.args[0]), {}, given
     if under.op == "given":
         return under.args[0].names, "p", {}, [subject(part) for part in under.args[1].children]
+    if under.op != "sym":
+        raise Unsupported("an expectation whose subscript is not understood")
     if under.name in n.DENSITIES | n.OTHER_DENSITIES:
         return names, measure_of(world, under), {}, []
     if under.name in names and (len(names) == 1 or not world.choose("the subscript of E", "", "")):

@@ -21,6 +21,9 @@ from .instances import Key, exact, fraction, name_of
 from .matrices import MAX_SIDE, Identity, Matrix, Value, as_matrix, diagonal, simplest
 from .world import World
 
+Match = tuple[Definition, dict[Key, Value]]
+"""A definition, with the values that its indices or parameters take."""
+
 VALUES = "the values given nearby"
 DEFINITIONS = "the definitions of symbols"
 _COVARIANCES = (r"\Sigma", r"\Lambda")
@@ -78,9 +81,15 @@ def pattern(world: World, target: Node, symbol: Node, key: Key = "") -> dict[Key
     return bindings
 
 
-def candidates(
-    world: World, symbol: Node, key: Key = ""
-) -> list[tuple[Definition, dict[Key, Value]]]:
+def distinct(found: list[Match]) -> list[Match]:
+    """The first of each run of definitions with the same value."""
+    first: dict[Node, Match] = {}
+    for match in found:
+        first.setdefault(match[0].value, match)
+    return list(first.values())
+
+
+def candidates(world: World, symbol: Node, key: Key = "") -> list[Match]:
     """The definitions that this reading may use for a symbol, likeliest first."""
     found = [
         (fact, bindings)
@@ -90,7 +99,7 @@ def candidates(
     ]
     if not found:
         return found
-    found = list({fact.value: (fact, b) for fact, b in reversed(found)}.values())[::-1]
+    found = distinct(found)
     values = [pair for pair in found if pair[0].numeric and not pair[0].entry.assumed]
     formulas = [pair for pair in found if pair not in values]
     if formulas and formulas[0][0].entry.assumed:

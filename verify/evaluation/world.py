@@ -50,7 +50,8 @@ class World:
     """`value` caches each node that does not depend on the innermost bound variable.
 
     Every binding has one bit, and `touched` collects the bits that an evaluation has read.
-    `stand_ins` counts the calls to random functions that stand for unknown ones.
+    `stand_ins` counts the calls to random functions that stand for unknown ones, and `estimates`
+    the integrals, series and limits.
     """
 
     def __init__(
@@ -75,7 +76,7 @@ class World:
         self.kept: dict[object, Any] = {}
         self.memo: Memo = {}
         self.shared: Memo = {}
-        self.bit = self.touched = self.stand_ins = 0
+        self.bit = self.touched = self.stand_ins = self.estimates = 0
         self._shared: dict[object, Memo] = {}
         self._paths: dict[object, int] = {}
         self._path = 0, 0

@@ -239,7 +239,12 @@ def _reaches(mark: Node, after: list[Node]) -> list[int]:
         index = operator.args[0]
         uses = [i for i, part in enumerate(after) if index in part.free]
         close = uses[-1] + 1 if uses else len(after)
-        return [close] if operator.op == "sum" else list(dict.fromkeys([close, len(after)]))
+        first = after.index(_TIMES) if _TIMES in after else 1
+        return (
+            [close]
+            if operator.op == "sum"
+            else list(dict.fromkeys([close if uses else first, len(after)]))
+        )
     if operator.op == "diff" and _TIMES in after:
         return [len(after), after.index(_TIMES)]
     if operator.op not in ("fn", "pow", "call", "slash"):

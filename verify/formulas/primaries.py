@@ -329,7 +329,8 @@ class Primaries(Cursor):
     def opens_arguments(self, head: Node) -> bool:
         if self.next == "{" and self.ahead(1) in ("(", "[") and head.name in n.MOMENTS:
             return True
-        return self.next in ("(", "[", r"\{")
+        evaluated = self.next == "[" and self.texts[self.closer(self.at) + 1] == "_"
+        return self.next in ("(", "[", r"\{") and not evaluated
 
     def applied(self, head: Node, inner: Node) -> Node:
         if inner.op == "paren":

@@ -71,6 +71,20 @@ def _is_limit(texts: list[str], sites: list[Site], caret: int) -> bool:
     return texts[start - 1] in (r"\sum", r"\prod", r"\int")
 
 
+def _transposes(texts: list[str], caret: int) -> list[tuple[int, int]]:
+    """The span of a transpose mark, and those of the later ones on the same symbol."""
+    width = 4 if texts[caret + 1 : caret + 2] == ["{"] else 2
+    if texts[caret + width // 2 : caret + width // 2 + 1] not in (['"T'], ["T"], [r"\top"]):
+        return []
+    start = max(0, caret - 6)
+    start = max((i for i in range(start, caret) if texts[i + 1] == "_"), default=caret - 1)
+    marked = texts[start : caret + width]
+    places = (
+        i + caret - start for i in range(start, len(texts)) if texts[i : i + len(marked)] == marked
+    )
+    return [(place, place + width) for place in places]
+
+
 def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
     arguments = {site.start: site for site in sites if site.kind in ("group", "digit")}
     for i, text in enumerate(texts):
@@ -86,6 +100,10 @@ def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
             )
         if text == "^" and top and not _is_limit(texts, sites, i):
             yield Edit(i, top.end, ("",))
+        if text == "^" and (places := _transposes(texts, i)):
+            yield Edit(i, places[0][1], ("",))
+            kept = zip((end for _, end in places), (start for start, _ in places[1:]), strict=False)
+            yield Edit(i, places[-1][1], ("", *kept))
         if text == "B" or text == '"B':
             yield Edit(i, i + 1, (r"\mathrm{Beta}",))
         if text in ('"ln', '"log') and texts[i + 1 : i + 2] in (['"ln'], ['"log']):

@@ -5,8 +5,9 @@ from dataclasses import replace
 from ..context import cues
 from ..context.facts import families
 from ..evaluation.failures import Budget, OverBudget, Unsupported
+from ..evaluation.network import network_of
 from ..evaluation.symbols import DEFINITIONS, VALUES
-from ..formulas.tree import walk
+from ..formulas.tree import ZERO, walk
 from ..records import Verdict
 from . import forms, weighing
 from .findings import Finding, stated
@@ -48,7 +49,7 @@ class Failure:
         self.generic = [survey for survey in search.surveys if survey.setting.generic][:1]
         self.first = self._likeliest()
         bare = [s for s in self.exact if s.setting.choices == ((DEFINITIONS, 1),)]
-        self.mender = Mender(surveyor, link, [*self.generic, self.first, *bare, *rows[:1]])
+        self.mendable = [*self.generic, self.first, *bare, *rows[:1]]
 
     def finding(self) -> Finding:
         link, first = self.link, self.first
@@ -106,6 +107,9 @@ class Failure:
             return "an approximation whose accuracy is not stated"
         if first.held and not entry.strict and weighing.has_guessed_range(link, outcome):
             return "it holds on only part of a range that had to be guessed"
+        single = "add" not in (link.left.op, link.right.op)
+        if single and ZERO in entry.nodes[link.place + 2 :] and self.equations:
+            return "it may rest on an earlier equation that could not be used"
         loose = r"\propto" in entry.signs[: link.place] or cues.said(
             "loose", entry.passage.before[-160:]
         )
@@ -138,17 +142,29 @@ class Failure:
             reason = "it may be an equation to solve, and not an identity"
         else:
             reason = self._obstacle(mended=True) or (None if self.search.complete else _NEEDS_SLIP)
-        if reason is None and (mends := self.mender.by_value()):
+        mender = Mender(self.surveyor, link, self.mendable if reason is None else self._near())
+        if reason is None and (mends := mender.by_value()):
             return self._obstacle(mended=False), mends
-        slip = self._could_be_slip(premise)
-        mends = self.mender.find(telling=True) if reason is None or slip else []
+        slip = bool(mender.surveys) and self._could_be_slip(premise)
+        mends = mender.find(telling=True) if reason is None or slip else []
         if slip and mends and mends[0].telling:
             return None, mends
         if reason is not None:
             return (None if first.failed and not premise and self._is_bridged() else reason), []
-        mends = mends or self.mender.find(telling=False)
+        mends = mends or mender.find(telling=False)
         reason = None if mends else self._obstacle(mended=False)
         return (None if reason and self._is_bridged() else reason), mends
+
+    def _near(self) -> list[Survey]:
+        """The readings under which one edit could make the sides equal."""
+        beyond = weighing.is_beyond_one_edit
+        near = [s for s in self.mendable if not beyond(self.link, next(iter(s.failed), None))]
+        return self.mendable if self._names_a_law() else near
+
+    def _names_a_law(self) -> bool:
+        parts = walk(self.link.right)
+        small = self.link.right.size < 4 * SUBSTANTIAL
+        return small and any(p.op == "call" and (families(p) or p.name == "B") for p in parts)
 
     def _could_be_slip(self, premise: bool) -> bool:
         """Whether a near miss would show a slip, and one is possible at all."""
@@ -159,9 +175,7 @@ class Failure:
             or not link.right.free | link.left.free
         ):
             return False
-        named = any(p.op == "call" and (families(p) or p.name == "B") for p in walk(link.right))
-        if not named and all(weighing.is_beyond_one_edit(link, o) for o in self.mender.failures()):
-            return False
+        named = self._names_a_law()
         if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
             entry = link.entry
             redefining = (
@@ -194,7 +208,8 @@ class Failure:
         after = sides[link.place + 2].node if link.place + 2 < len(sides) else None
         if after is None or link.entry.signs[link.place + 1] != link.sign or first.failed[0].doubts:
             return False
-        if link.right.names - link.left.names - after.names or after is link.left:
+        closure = network_of(link.scope).closure
+        if closure(link.right) - closure(link.left) - closure(after) or after is link.left:
             return False
         skipping = replace(link, right=after).comparison
         if skipping is None or link.left.op in ("sym", "call") or not after.free:

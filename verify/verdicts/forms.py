@@ -2,7 +2,7 @@
 
 from ..context import cues
 from ..context.declarations import is_condition, is_density, symbols_of
-from ..context.facts import Definition, Fact, Law
+from ..context.facts import Definition, Fact, Law, families
 from ..context.scope import Scope
 from ..evaluation.network import network_of
 from ..formulas import notation as n
@@ -70,9 +70,10 @@ def _opening_equality(scope: Scope, left: Node, right: Node | None) -> Finding |
 def defines(scope: Scope, place: int) -> bool:
     """Whether the link has the form of a definition of its left side."""
     own = scope.facts.of(scope.entry)
-    return not place and any(
-        isinstance(fact, Law) or (isinstance(fact, Definition) and fact.side) for fact in own
-    )
+    if place:
+        left = scope.entry.statement.sides[place].node
+        return any(isinstance(f, Definition) and f.target is left and f.side > place for f in own)
+    return any(isinstance(f, Law) or (isinstance(f, Definition) and f.side) for f in own)
 
 
 def _is_derived(scope: Scope, left: Node, place: int) -> bool:
@@ -118,7 +119,7 @@ def repetition(link: Link, facts: list[Fact]) -> Finding | None:
 def is_premise(link: Link) -> bool:
     """Whether the words or layout put an equation forward as a condition, or as one to solve."""
     entry = link.entry
-    if entry.strict:
+    if entry.strict or (link.left.op == "call" and families(link.left)):
         return False
     solving = cues.said("solving", entry.passage.before[-140:])
     to_constant = not link.right.free or not link.left.free
@@ -140,10 +141,11 @@ def undecided(link: Link, declared: bool, reason: str) -> Finding:
         head = head.children[0]
     own = scope.facts.of(link.entry)
     names_right = any(isinstance(f, Definition) and f.target is link.right for f in own)
+    names_right &= link.left.op != "sym" or link.right.op == "call"
     kernel = link.sign == r"\propto" and is_density(head) and "call" not in link.right.ops
     if link.entry.asserted or (link.entry.strict and link.right.op != "sym" and head.op != "sym"):
         finding = unchecked(reason)
-    elif not declared and not link.place and (kernel or (defining and _is_name(head))):
+    elif not declared and ((kernel and not link.place) or (defining and _is_name(head))):
         return stated(DECLARATION if link.sign == r"\sim" else DEFINITION)
     elif is_premise(link) or (names_right and not link.place):
         finding = stated("a condition, or an equation to solve")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..context.declarations import is_density, symbols_of
-from ..context.facts import Condition, Definition, Law, distribution
+from ..context.facts import Condition, Definition, Fact, Law, distribution
 from ..context.outline import Entry
 from ..context.scope import Context, Scope
 from ..evaluation.calculus import integral_depth
@@ -26,10 +26,10 @@ from .links import (
     limit_variable,
     variable_sets,
 )
-from .survey import Survey, Surveyor
+from .survey import TOO_MUCH, Survey, Surveyor
 from .trial import Setting, Trial
 
-WORK = 70_000
+WORK = 50_000
 """The nodes that one link may evaluate at 30 digits: under half a second."""
 REDUCED_DIGITS = 12
 CASCADE = "it follows from the mistake reported before it"
@@ -42,6 +42,7 @@ class Judge:
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.withdrawn: list[Fact] = []
         self.equations: list[tuple[Link, Verdict]] = []
 
     def chain(self, entry: Entry) -> tuple[dict[int, Finding], Surveyor]:
@@ -64,7 +65,9 @@ class Judge:
         blamed = place - (bool(finding.mends) and finding.mends[0].side == "left")
         for fact in self.context.facts.of(entry):
             later = isinstance(fact, Definition) and fact.side > blamed
-            fact.withdrawn |= later or isinstance(fact, Law | Condition)
+            if later or isinstance(fact, Law | Condition):
+                fact.withdrawn = True
+                self.withdrawn = [*self.withdrawn[-20:], *[fact] * (not entry.marker)]
 
     def _link(self, place: int, previous: Finding | None) -> Finding:
         entry = self.scope.entry
@@ -98,15 +101,17 @@ class Judge:
         trial, wanted = self.surveyor.trial, self.context.options.digits
         nested = max(map(integral_depth, (link.left, link.right))) > 1
         generous = link.entry.strict or len(self.context.outline.entries) < 12
-        work = int(WORK * max(1, wanted / 30) ** 2 * (8 if generous else 1))
-        for digits in (wanted, REDUCED_DIGITS)[nested:]:
-            trial.digits, trial.budget = min(digits, wanted), Budget(work * (3 if nested else 1))
+        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else 1))
+        self.surveyor.patient = generous or nested
+        for digits in (wanted, REDUCED_DIGITS)[nested : 1 + (generous or nested)]:
+            reduced = digits == REDUCED_DIGITS
+            trial.digits = min(digits, wanted)
+            trial.budget = Budget(work * (3 if reduced else 1), nests=reduced)
             try:
                 return self._decide(link, previous)
             except OverBudget:
-                if not any(trace.digits < 10**6 for trace in trial.unfinished):
-                    break
-        return unchecked("it needs more work than one claim is allowed")
+                continue
+        return unchecked(TOO_MUCH)
 
     def _decide(self, link: Link, previous: Finding | None) -> Finding:
         comparison, starts = link.comparison, [Setting()]
@@ -129,7 +134,29 @@ class Judge:
             if skipping and self.surveyor.search(skipping, starts).surveys[-1].holds:
                 return unchecked(CASCADE)
         others = [other for other, verdict in self.equations if verdict is not Verdict.REFUTED]
-        return Failure(self.surveyor, link, search, [s for s, _ in rows], others).finding()
+        finding = Failure(self.surveyor, link, search, [s for s, _ in rows], others).finding()
+        if finding.verdict is Verdict.REFUTED and self._inherits_mistake(link, starts):
+            return unchecked(CASCADE)
+        return finding
+
+    def _inherits_mistake(self, link: Link, starts: list[Setting]) -> bool:
+        """Whether the link would hold if the section's refuted formulas were right."""
+        facts = [fact for fact in self.withdrawn if fact.entry.section is link.entry.section]
+        if not facts or link.entry.strict:
+            return False
+        for fact in facts:
+            fact.withdrawn = False
+        try:
+            trial = Trial(Scope(self.context, link.entry), REDUCED_DIGITS)
+            trial.budget = Budget(WORK)
+            assert link.comparison is not None
+            survey = Surveyor(trial).search(link.comparison, starts).surveys[-1]
+            return survey.holds and bool(set(facts) & set(survey.held[0].facts))
+        except OverBudget:
+            return False
+        finally:
+            for fact in facts:
+                fact.withdrawn = True
 
     def _usable_equations(self, link: Link) -> list[tuple[Link, Verdict]]:
         closure = network_of(self.scope).closure

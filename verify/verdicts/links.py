@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cached_property
 
 from ..context import cues
-from ..context.declarations import is_density
+from ..context.declarations import is_density, symbols_of
 from ..context.facts import distribution, families
 from ..context.outline import Entry
 from ..context.scope import Scope
@@ -163,9 +163,7 @@ def _is_law_of(law: Node, density: Node) -> bool:
     if law.op != "call" or not families(law) or not density.args[2].args or len(variables) != 1:
         return False
     own = law.args[1].children == variables if law.args[2].args else variables[0] not in law.free
-    unknown = variables[0].op == "sym" and (
-        variables[0].name[0] == "\\" or variables[0].name in "pw"
-    )
+    unknown = any(s.name[0] == "\\" or s.name in "pw" for s in symbols_of(variables[0]))
     return own and unknown and families(law)[0].name not in ("Pareto", "Uniform")
 
 

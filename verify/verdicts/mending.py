@@ -10,6 +10,7 @@ from ..documents.formulas import tokenize
 from ..documents.model import Token
 from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.instances import Instance, fraction
+from ..formulas import notation as n
 from ..formulas.lexer import Lexer
 from ..formulas.printer import latex
 from ..formulas.statements import Side, read_side
@@ -45,14 +46,10 @@ class Mender:
     def __init__(self, surveyor: Surveyor, link: Link, surveys: list[Survey]) -> None:
         self.surveyor, self.trial, self.link = surveyor, surveyor.trial, link
         self.surveys = [
-            survey for survey in surveys if survey.failed or survey.excluded or survey.problem
+            survey for survey in surveys if survey.outcomes or "do not fit" in survey.problem
         ]
         self._lexed = _Lexed()
         self._parsed: dict[object, Node] = {}
-
-    def failures(self) -> list[Outcome | None]:
-        """One failure for each reading that edits are tried under, if it came to a comparison."""
-        return [next(iter(survey.failed), None) for survey in self.surveys]
 
     def by_value(self) -> list[Mend]:
         return self._checked(self._whole_side())
@@ -68,7 +65,7 @@ class Mender:
         """The first edit that holds, and a second if one is found at little more cost."""
         found: list[Mend] = []
         trial, outer = self.trial, self.trial.budget
-        trial.budget = Budget(WORK)
+        trial.budget = Budget(WORK, outer.nests)
         try:
             for mend in candidates:
                 if self._holds(mend.link) and all(
@@ -88,13 +85,14 @@ class Mender:
     def _candidates(self, telling: bool, sides: tuple[str, ...]) -> Iterator[Mend]:
         link = self.link
         self.trial.share_worlds(True)
-        for sign in edits.flipped(link.sign) if not telling else ():
-            if sign != r"\propto" or link.scope.subject:
-                yield Mend("sign", replace(link, sign=sign), text=sign)
+        if not telling and link.sign in n.ORDERS:
+            yield from self._other_signs()
         names = sorted(link.left.free | link.right.free, key=repr) or []
         names += [s for s in link.scope.reach if s not in names and s.name not in ("p", "E")]
         usage, seen = link.scope.habits.calls, {link.left, link.right}
         local = frozenset(bare_names(link.left) | bare_names(link.right))
+        if link.sign in n.ORDERS and telling:
+            return
         queues = [(name, edits.candidates(self._side(name), names, telling)) for name in sides]
         for name, edit in _interleaved(queues):
             side = self._side(name)
@@ -110,6 +108,12 @@ class Mender:
             ):
                 seen.add(node)
                 yield Mend(name, link.edited(name, node), edit, telling=edit.telling)
+        if not telling and link.scope.subject:
+            yield from self._other_signs()
+
+    def _other_signs(self) -> Iterator[Mend]:
+        for sign in edits.flipped(self.link.sign):
+            yield Mend("sign", replace(self.link, sign=sign), text=sign)
 
     def _whole_side(self) -> Iterator[Mend]:
         """For a side that is one number, the other side's value as a fraction or a decimal."""

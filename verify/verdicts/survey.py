@@ -16,6 +16,7 @@ from .trial import Outcome, Setting, Status, Trial
 
 MAX_READINGS = 16
 SCREENING_DIGITS = 8
+TOO_MUCH = "it needs more work than one claim is allowed"
 _CONDITIONS = 10
 _EXTREMES = ("wide", "huge", "usual", "wide", "simple", "huge", "small")
 _SEARCHED = ("usual", "small", "large", "wide", "wide", "wide")
@@ -55,6 +56,7 @@ class Surveyor:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         self.spent = 0
+        self.patient = False
         self.dropped_an_assumption = False
         self._conditions: list[Node] | None = None
 
@@ -135,7 +137,7 @@ class Surveyor:
     def within(self, work: int, comparison: Comparison, setting: Setting) -> Survey | None:
         """A survey that gives up after some work, unless the link holds at first sight."""
         trial, outer = self.trial, self.trial.budget
-        digits, trial.budget = trial.digits, Budget(work)
+        digits, trial.budget = trial.digits, Budget(work, outer.nests)
         try:
             if comparison.heavy and digits > SCREENING_DIGITS and not setting.generic:
                 trial.digits = SCREENING_DIGITS
@@ -146,6 +148,21 @@ class Surveyor:
             self.spent += work - trial.budget.left
             trial.digits, trial.budget = digits, outer
         return self.survey(comparison, setting) if survey.holds else survey
+
+    def _default(self, comparison: Comparison, setting: Setting) -> Survey:
+        """The likeliest reading. If it is too much work, the cheaper ones may still decide."""
+        budget = self.trial.budget
+        reserve = 0 if self.patient else budget.left // 4
+        budget.left -= reserve
+        try:
+            return self.survey(comparison, setting, thorough=True)
+        except OverBudget:
+            if self.patient:
+                raise
+            budget.left = 0
+            return Survey(setting, problem=TOO_MUCH)
+        finally:
+            budget.left += reserve
 
     def search(self, comparison: Comparison, starts: list[Setting]) -> Search:
         """Surveys up to the first reading that holds.
@@ -160,19 +177,19 @@ class Surveyor:
         queue, seen = list(starts), set(starts)
         if search.surveys and DEFINITIONS in self.trial.met:
             queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
-        self.spent, allowed = 0, self.trial.budget.left // 5
+        self.spent, allowed = 0, self.trial.budget.left // 4
         for number, setting in enumerate(queue):
             self.trial.met = {}
             survey = None
             if not number:
-                survey = self.survey(comparison, setting, thorough=True)
+                survey = self._default(comparison, setting)
             elif number < MAX_READINGS and self.spent < allowed:
                 survey = self.within(allowed - self.spent, comparison, setting)
             if survey is None:
-                search.complete = len(setting.choices) > 1
+                search.complete = all(len(s.choices) > 1 for s in queue[number:])
                 break
             search.surveys.append(survey)
-            if survey.holds:
+            if survey.holds or survey.problem == TOO_MUCH:
                 break
             met = sorted(self.trial.met.items(), key=lambda m: m[0] not in (VALUES, DEFINITIONS))
             unnamed = set().union(*(t.unnamed for o in survey.outcomes for t in o.traces))

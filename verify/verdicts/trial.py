@@ -9,7 +9,7 @@ from mpmath import mp, mpf
 from ..context.facts import Fact
 from ..context.scope import Scope
 from ..evaluation.arithmetic import holds, key_of
-from ..evaluation.failures import Budget, Misshapen, OverBudget, Undefined, Unsupported
+from ..evaluation.failures import Budget, Misshapen, Undefined, Unsupported
 from ..evaluation.instances import Instance, Key, exact
 from ..evaluation.matrices import Identity, Matrix, Value
 from ..evaluation.rules import new_world
@@ -97,7 +97,6 @@ class Trial:
     def __init__(self, scope: Scope, digits: int) -> None:
         self.scope, self.digits = scope, digits
         self.budget = Budget(0)
-        self.unfinished: list[Trace] = []
         self.met: dict[str, tuple[str, ...]] = {}
         self._values: dict[tuple[Node, Instance, int], list[tuple[dict[str, int], Evaluated]]] = {}
         self._worlds: dict[object, World] | None = None
@@ -131,9 +130,6 @@ class Trial:
             evaluated = Evaluated(None, world.trace, problem)
         except (TypeError, AttributeError):
             raise Misshapen from None
-        except OverBudget:
-            self.unfinished = [world.trace]
-            raise
         except RecursionError:
             raise Unsupported("definitions that nest too deeply") from None
         finally:

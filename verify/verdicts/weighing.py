@@ -9,9 +9,11 @@ from dataclasses import replace
 
 from mpmath import mp, mpf
 
+from ...derive.families import find
 from ..context import cues
 from ..context.declarations import is_density
-from ..context.facts import Definition, Law, plain, variable_name
+from ..context.facts import Definition, Fact, Law, families, plain, variable_name
+from ..context.shapes import slot
 from ..evaluation.failures import Unsupported
 from ..evaluation.instances import Key, name_of
 from ..evaluation.matrices import Matrix
@@ -89,14 +91,17 @@ def one_sided(
         )
 
 
-def _suspect(link: Link, symbol: Node, value: object) -> bool:
+def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object) -> bool:
     """Whether a free symbol looks like a name for something that was defined elsewhere."""
     scope, name = link.scope, symbol.name
     if scope.laws(name) or "random" in scope.traits(symbol):
         return False
     if name.startswith((r"\hat", r"\tilde", r"\bar")) or r"\mathrm" in name or name[-1] in "*'":
         return True
-    if len(name) > 1 and name[0] != "\\":
+    if (len(name) > 1 and name[0] != "\\") or (name == "e" and symbol.children):
+        return True
+    members = (s for s in outcome.symbols.values() if s.name == name and "*" in slot(s))
+    if not symbol.children and scope.domain(symbol).integer and any(members):
         return True
     if isinstance(value, Matrix):
         return not scope.traits(symbol) and "mathbf" not in name
@@ -133,13 +138,15 @@ def obstacle(
         if outcome.leaves and not mended:
             return "the declared model gives 0, so it may speak of another"
     if (
-        any(_suspect(link, symbol, outcome.leaves[key]) for key, symbol in symbols.items())
+        any(_suspect(link, symbol, outcome, outcome.leaves[key]) for key, symbol in symbols.items())
         and not general
     ):
         return "it uses a symbol that may be defined elsewhere"
     guessed = any(isinstance(fact, Definition) and fact.doubtful for fact in facts)
     if guessed and not (mended or general or "declared" in outcome.marks):
         return "it rests on a definition that was only given in words"
+    if _speaks_of_another_family(link, facts):
+        return "its sentence speaks of another distribution than the declared one"
     if any(fact.entry.section is not entry.section for fact in facts):
         return "it rests on a declaration in another section"
     if entry.statement.notes[link.place]:
@@ -179,6 +186,19 @@ def obstacle(
     return None
 
 
+def _speaks_of_another_family(link: Link, facts: list[Fact]) -> bool:
+    laws = [fact for fact in facts if isinstance(fact, Law)]
+    used = {family.name for law in laws for family in families(law.distribution, declared=True)}
+    words = cues.FAMILY_WORD.findall(link.entry.passage.before[-160:].replace("-", ""))
+    named = {family.name for word in words for family in find(word)}
+    return (
+        bool(used and named)
+        and not used & named
+        and not link.start
+        and not link.left.ops & {"int", "sum"}
+    )
+
+
 def _unnamed_obstacle(link: Link, outcome: Outcome) -> str | None:
     scope = link.scope
     densities = [
@@ -213,7 +233,13 @@ def is_beyond_one_edit(link: Link, outcome: Outcome | None) -> bool:
     A symbol that one side lacks could only go from the other by cancelling, so it must be there twice.
     """
     if outcome is None:
-        return False
+        return not link.place
+    traces = outcome.left.trace, outcome.right.trace
+    if (
+        len({(bool(trace.doubts), "unnamed" in trace.marks) for trace in traces}) > 1
+        and not link.place
+    ):
+        return True
     left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
     if any(group.startswith("()") for group in left ^ right) or len(left ^ right) > 3:
         return True
