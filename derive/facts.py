@@ -25,7 +25,9 @@ from sympy import (
     Pow,
     S,
     Sum,
+    ceiling,
     exp,
+    floor,
     log,
 )
 
@@ -130,8 +132,16 @@ def _gaps(facts: Facts) -> tuple[tuple[Expr, bool], ...]:
     for condition in facts.conditions:
         gap = distribute(condition.lhs - condition.rhs)
         wanted = _WANTED[type(condition)]
-        gaps += [(side * gap, 0 not in wanted) for side in (1, -1) if -side not in wanted]
+        gaps += [_tight(side * gap, 0 not in wanted) for side in (1, -1) if -side not in wanted]
     return tuple(gaps)
+
+
+def _tight(gap: Any, strict: bool) -> tuple[Expr, bool]:
+    """A bound on an integer moves up to the next integer: `k > 0` is `k >= 1`."""
+    number, rest = gap.as_coeff_Add()
+    if not rest or not all(term.is_integer for term in terms_of(rest)):
+        return gap, strict
+    return rest - (floor(-number) + 1 if strict else ceiling(-number)), False
 
 
 @lru_cache(maxsize=16384)

@@ -35,12 +35,13 @@ _RANGES = {
 
 
 def natural_span(study: "ScalarStudy", span: Span) -> Span:
-    """Where the observed line makes sense, which may be more than the prior allows."""
+    """Where the observed line and the prior's family make sense, whatever the prior's bounds."""
     assert study.model.observed is not None
     observed, facts = study.model.observed.distribution, study.book.facts.without(span.symbol)
     if observed.family is None or span.discrete:
         return span
-    low, high = -oo, oo
+    prior = next(prior for prior in study.priors if prior.variable == span.symbol)
+    low, high = _RANGES.get(prior.family.variable, (-oo, oo)) if prior.family else (-oo, oo)
     for value, parameter in zip(observed.parameters, observed.family.parameters, strict=True):
         for entry in value if value.is_Matrix else [value]:
             if entry.has(span.symbol) and parameter.space in _RANGES:
