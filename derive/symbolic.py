@@ -74,8 +74,8 @@ class Symbolic:
         if isinstance(vector, MatAdd):
             return Add(*(self.entry(term, index) for term in vector.args))
         if not is_written(vector):
-            scale, matrix = vector.as_coeff_mmul()
-            return scale * self.entry(matrix.doit(), index)
+            scale, (name,) = vector.as_coeff_matrices()
+            return scale * self.entry(name, index)
         if S(index).is_Integer:
             return vector[index - 1]
         entries: Any = enumerate(vector, 1)

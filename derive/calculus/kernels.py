@@ -229,7 +229,7 @@ class _Parts:
     def _power(self, factor: Any, outer: Expr) -> None:
         base, exponent = factor.args
         if exponent.has(self.x):
-            if base.has(self.x):
+            if base.has(self.x) or base == 0:
                 self.powers[factor] += outer
             else:
                 self._exponential(exponent, outer, base)

@@ -208,6 +208,8 @@ def _discrete(kernel: Kernel, facts: Facts) -> tuple[Case, ...]:
     span, x, shape = kernel.span, kernel.span.symbol, kernel.shape
     if shape == 1:
         return (Case((), span.low) if span.low == span.high else Case((), absent=Absence.FLAT),)
+    if any(base.is_Pow and base.base == 0 for base, _ in kernel.powers):
+        return _search(kernel)
     inside = facts.given(compare(span.low, Lt, x), compare(x, Le, span.high))
     gain = _signed(factorise(settle(shape / fill(shape, {x: x - 1})) - 1), x, inside)
     if not gain.has(x) and gain.is_number:

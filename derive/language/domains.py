@@ -54,6 +54,17 @@ class Domains:
                 raise InputError(f"{subject} {_NEEDS[space]}, but it is {text(value)}")
             for condition in within(value, space):
                 self.require(condition, f"{subject} {_NEEDS[space]}", value)
+        elif space is Space.DEFINITE and value.is_MatMul:
+            scale, matrices = value.as_coeff_matrices()
+            self.argument(scale, Space.POSITIVE, f"the factor of {subject}")
+            if len(matrices) == 1:
+                self.argument(matrices[0], space, subject)
+        elif space is Space.DEFINITE and value.is_ZeroMatrix:
+            raise InputError(f"{subject} must be positive definite")
+        elif entries(space) is not Space.REAL and (
+            value.rows == 1 or not (is_written(value) or value.is_symbol)
+        ):
+            raise InputError(f"{subject} must be a name, or two or more entries in square brackets")
         elif is_written(value) and not set(value) <= self.shares:
             self._explicit(value, space, subject)
 

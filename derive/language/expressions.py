@@ -23,14 +23,20 @@ def _logistic(x: Expr) -> Expr:
     return 1 / (1 + sympy.exp(-x))
 
 
+def _special(function: Any, x: Expr, shape: Expr) -> Expr:
+    if shape.is_nonpositive:
+        raise InputError("gamma takes a positive number, and factorial one above -1")
+    return settle(function(x))
+
+
 FUNCTIONS: dict[str, Callable[[Any], Expr]] = {
     "exp": sympy.exp,
     "log": sympy.log,
     "ln": sympy.log,
     "sqrt": lambda x: power(x, S.Half),
     "abs": sympy.Abs,
-    "gamma": lambda x: settle(notation.gamma(x)),
-    "factorial": lambda x: settle(notation.factorial(x)),
+    "gamma": lambda x: _special(notation.gamma, x, x),
+    "factorial": lambda x: _special(notation.factorial, x, x + 1),
     "sin": sympy.sin,
     "cos": sympy.cos,
     "tan": sympy.tan,
@@ -151,7 +157,10 @@ class Scope:
             case Operation("'", (operand,)) | Call("transpose", (operand,)):
                 return sympy.Transpose(self.value(operand))
             case Call(_, (operand,)) | Operation(_, (operand, _)):
-                return sympy.Inverse(self.value(operand))
+                matrix = self.value(operand)
+                if matrix.is_ZeroMatrix or (is_written(matrix) and matrix.det() == 0):
+                    raise InputError("a matrix has no inverse")
+                return sympy.Inverse(matrix)
         return sympy.ZeroMatrix(*self.shapes[id(tree)])
 
 

@@ -104,7 +104,8 @@ class _Reader:
         values = {
             name: self._free(name, role)
             for name, role in self.roles.of.items()
-            if name not in self.declared and (name not in CONSTANTS or name in self.data)
+            if name not in self.declared
+            and (name not in CONSTANTS or name in self.data or role.shape)
         }
         shapes = {node: self._shape(shape) for node, shape in self.roles.shapes.items()}
         lines = []

@@ -10,6 +10,7 @@ from ..calculus.spans import Span
 from ..derivation import Distribution, Line, Number
 from ..errors import InputError
 from ..facts import compare
+from ..families.family import Space
 from ..notation import is_written
 from ..printing import text
 from ..symbolic import MATHS
@@ -80,6 +81,8 @@ def _vectors(line: Line, values: Sequence[Number] | None, domains: Domains) -> i
     width = variable.rows * variable.cols
     total = family and family.total and S(family.total(MATHS, *distribution.parameters))
     subject = f"the entries of {line.name}"
+    if family and family.variable is Space.SIMPLEX:
+        raise InputError("a vector of probabilities can be an unknown, but not observed")
     if line.sample and distribution.discrete:
         raise InputError("add the vectors of counts up, and observe their total on one line")
     if values is None:

@@ -136,7 +136,7 @@ class Roles:
                 pass
             case Name(name, None) if name == IDENTITY and name not in self.of:
                 self.join(*shape)
-            case Name(name, None):
+            case Name(name, None) if name != "oo":
                 known = self.of.setdefault(name, Role(space, shape))
                 if known.shape is None:
                     raise InputError(f"{name} is a number where a {space} belongs")

@@ -16,10 +16,9 @@ from sympy import (
     Symbol,
     log,
     pi,
-    sqrt,
 )
 
-from ..algebra import factorise, fill, merge, power, powers, settle, terms_of, tidy
+from ..algebra import factorise, fill, power, powers, settle, terms_of
 from ..calculus.integration import LONGEST_SUM, Move, integrate
 from ..calculus.kernels import collect
 from ..calculus.maxima import derivative
@@ -28,7 +27,7 @@ from ..calculus.tails import diverges
 from ..derivation import Case, Distribution, Proof
 from ..facts import Facts, compare
 from ..families import find
-from ..notation import flatten, label, over, plus, times
+from ..notation import Power, flatten, label, over, plus, times
 from ..notebook import Notebook
 from ..study import Content
 from ..summary import Finding
@@ -179,12 +178,22 @@ def laplace(study: "ScalarStudy") -> Content:
         if book.facts.remaining(map(book.restored, conditions)) is not None:
             normal = member(find("Normal")[0], span.symbol, values[-2:])
             yield book.law(label("laplace", span.symbol), normal)
-    at_mode = powers(fill(joint, {x: book.restored(value) for x, value in mode.items()}))
-    height = settle(Mul(*(power(tidy(base), exponent) for base, exponent in at_mode.items())))
-    values.append(merge(height * sqrt((2 * pi) ** len(spans) / book.restored(determinant))))
+    width = power(book.restored((2 * pi) ** len(spans) / determinant), S.Half)
+    values.append(_height(joint, mode, width, book))
     for (key, of), value in zip(keys, values, strict=False):
-        cases = [Case(conditions, tidy(value))]
-        yield book.quantity(key, label(key), [*cases, *_otherwise(conditions)], of)
+        yield book.quantity(key, label(key), [Case(conditions, value), *_otherwise(conditions)], of)
+
+
+def _height(joint: Expr, mode: dict[Any, Any], width: Expr, book: Notebook) -> Expr:
+    """Prior times likelihood at the mode, times the width. Powers of fractions stay as they are."""
+    factors = [width]
+    for base, exponent in powers(joint).items():
+        there = book.restored(factorise(fill(base, mode))) if base.has(*mode) else base
+        exponent = book.restored(fill(exponent, mode))
+        held = there != base and there.free_symbols and not exponent.is_number
+        factors.append(Power(there, exponent) if held else power(there, exponent))
+    value = Mul(*factors)
+    return settle(value) if value.is_number else value
 
 
 def _otherwise(conditions: tuple[Any, ...]) -> list[Case]:

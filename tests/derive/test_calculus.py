@@ -1,5 +1,7 @@
 """Signs, simplification and convergence, on which every derivation rests."""
 
+import math
+
 import pytest
 from bayesproof.derive.algebra import bits, factorise, power, settle
 from bayesproof.derive.calculus.integration import integrate
@@ -40,7 +42,7 @@ def test_gamma_functions_cancel_at_any_size():
 def test_long_numbers_stay_unevaluated():
     expression = settle(gamma(10**7) / power(Rational(9, 2), S(10**7)))
     assert bits(expression) < 30
-    assert float(log(expression.evalf())) == pytest.approx(1.3614e8, rel=1e-4)
+    assert float(log(expression.evalf())) == pytest.approx(math.lgamma(1e7) - 1e7 * math.log(4.5))
 
 
 def test_an_expression_with_very_many_terms_is_left_alone():

@@ -70,6 +70,7 @@ def test_a_moment_names_the_condition_for_its_existence(derive):
         ("Beta(1/2, 1/2) T[0.3, 0.9]", Rational(9, 10), None),
         ("Gamma(1, 2)", 0, None),
         ("Poisson(3)", None, "tied"),
+        ("Binomial(4, 1)", 4, None),
         ("Normal(0, 1) T[1, 2]", 1, None),
     ],
 )
