@@ -6,6 +6,7 @@ from ..formulas.tree import Node, rebuild, walk
 from . import cues
 from .facts import families
 from .outline import Section
+from .shapes import is_capital
 
 _FUNCTION_LETTERS = {
     *"fghFGHLMIPqpuvU", r"\ell", r"\phi", r"\Phi", r"\varphi", r"\psi", r"\Gamma", r"\zeta", "E",
@@ -14,16 +15,27 @@ _FUNCTION_LETTERS = {
 
 
 class Usage:
-    """`functions` were plainly called somewhere, and `values` stood without a bracket."""
+    """`functions` were plainly called somewhere, and `values` stood without a bracket.
+
+    `described` names stood alone in a sentence that does not call them by their usual meaning.
+    """
 
     def __init__(self, section: Section) -> None:
         self.functions: set[str] = set()
         self.values: set[str] = set()
+        self.described: set[str] = set()
         self._resolved: dict[tuple[Node, frozenset[str]], Node] = {}
         self._discrete = cues.said("discrete", section.prose)
         for entry in section.entries:
             signs = entry.statement.signs
             for i, node in enumerate(entry.nodes):
+                if entry.passage.lone and not cues.said(
+                    "named", entry.passage.before[-80:] + entry.passage.after
+                ):
+                    general = node.args[3] if _is_open(node) else node
+                    self.described |= (
+                        {general.name} if general.op == "call" or general.op == "sym" else set()
+                    )
                 if signs or node.op != "sym":
                     self._note(node, heads_chain=bool(signs) and not i)
                 elif cues.ROLES["function"].search(entry.passage.left):
@@ -50,6 +62,11 @@ class Usage:
     def _resolve(self, node: Node, local: frozenset[str]) -> Node:
         if node.op == "call" and (family := self._family(node)):
             node = Node("call", Node("sym", family), *node.args[1:])
+        if node.op == "either" and node.args[0] == "T":
+            power = "T" in local and not is_capital(node.args[1].args[0].name)
+            if not power:
+                return self.resolve(node.args[1], local)
+            node = Node("either", "whether T is a power", *reversed(node.children))
         if _is_open(node):
             called, multiplied = (self.resolve(tree, local) for tree in node.args[1:3])
             readings = [called if call else multiplied for call in self._readings(node, local)]

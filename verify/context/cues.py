@@ -56,13 +56,13 @@ MOMENTS = _table(
 """Words that make the next symbol a moment of the sentence's random variable."""
 
 CONVENTIONS = _table(
-    rate=r"\brate\b|速率|率[参參][数數]",
-    scale=r"(?<!inverse )\bscale\b|尺度",
+    rate=r"\brates?\b|速率|率[参參][数數]",
+    scale=r"(?<!inverse )\bscales?\b|尺度",
     sd=r"standard deviation|[标標][准準]差",
     variance=r"\bvariance\b|方差|變異數",
     precision=r"\bprecision\b|精度",
     failures=r"\bfailures\b|失[败敗]的?次[数數]",
-    trials=r"(?:number of|counts? the|index of the) trials?|[试試][验驗]的?次[数數]",
+    trials=r"(?:number of|count(?:s|ing)?(?: the)?|index of the) trials?|[试試][验驗]的?次[数數]",
 )
 """Words that settle how a family is parametrised, by the convention's name."""
 
@@ -70,8 +70,10 @@ CUES = _table(
     wrong=r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?|erroneous(?:ly)?|fallacy|tempt\w+|untrue|"
     r"not (?:true|correct|valid|hold|the case|follow|write|conclude|claim)|is false|misconception|"
     r"typo|misprint|common error|naive(?:ly)?|invalid|contradiction|absurd|true or false|"
+    r"which of (?:these|the following)|(?:students?|class|people|many) (?:\w+ )?(?:wrote|write|think|claim)|"
+    r"errat(?:um|a)|slip|flaw\w*|bogus|oops|should (?:be|read|have been)|spot the|"
     r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|不成立|不正[确確]|"
-    r"[误誤](?:以[为為]|[认認][为為]|[写寫])|不[对對]",
+    r"[误誤](?:以[为為]|[认認][为為]|[写寫印])|勘[误誤]|判[断斷]|不[对對]",
     solving=r"\b(?:solv\w+|solutions?|set(?:ting|s)?|equat(?:e|ing)|requir\w+|such that|"
     r"satisf(?:y|ying)|subject to|constrain\w*|conditions?|hypothes[ie]s|roots?|must|want|"
     r"find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
@@ -82,21 +84,32 @@ CUES = _table(
     defining=r"\b(?:let|defin\w+|denot\w+|put|set|writ(?:e|ing)|abbreviat\w+|where|with|call|"
     r"introduc\w+|substitut\w+|take|consider|now|example|instead|update|redefin\w+)\b|"
     r"[设設记記令]|定[义義]|其中",
-    general=r"\b(?:for (?:all|any|every)|any|arbitrary|whatever|always|identity|in general)\b|"
+    general=r"\b(?:for (?:all|any|every)|any|rule|arbitrary|whatever|always|identity|in general)\b|"
     r"任意|所有|一切|[恒恆]等",
     rough=r"\b(?:approximat\w+|roughly|about|asymptotic\w*|large|small|stirling|taylor|"
     r"central limit|simulat\w+|monte carlo|estimate[ds]?|order)\b|近似|大[约約]|模[拟擬]",
-    loose=r"\b(?:up to|ignoring|dropping|omitting|neglecting|discarding|apart from)\b|忽略|略去|相差",
+    loose=r"\b(?:up to (?:an? |the )?(?:\w+ )?(?:constant|term|factor|normali)|ignor\w+|drop\w*|omit\w*|"
+    r"neglect\w*|discard\w*|absorb\w*|apart from|generic constant)|忽略|略去|相差",
     independent=r"(?<!not )(?<!not necessarily )\b(?:independen\w+|i\.?i\.?d\b|uncorrelated|"
     r"random sample)|(?<!不)[独獨]立|不相[关關]",
     dependent=r"\b(?:dependent|correlated|not (?:necessarily )?independent)\b|不[独獨]立|(?<!不)相[关關]",
-    disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive)\b|互斥|不相容|[划劃]分",
+    disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive|cannot both|never both)\b|不[可会會]?能?同[时時]|互斥|不相容|[划劃]分",
     density=r"\b(?:density|densities|pdf|pmf|mass functions?|distributions?)\b|密度",
     discrete=r"\bdiscrete uniform|[离離]散型?均[匀勻]",
     flat=r"\b(?:flat|uniform|constant|non-?informative) prior|prior is (?:flat|uniform|constant)|"
     r"均[匀勻]先[验驗]|[无無](?:信息|資訊)先[验驗]",
     defined=r"def|\\triangle|\\Delta",
     explained=r"^\W*(?:means|denotes|indicates|signifies|implies|if and only if|iff)\b|^\W*(?:表示|意味)",
+    caveat=r"\b(?:cent(?:re|er)e?d|standardi[sz]ed|normali[sz]ed|sums? to (?:one|unity|zero)|binary|"
+    r"indicators?|dummy|(?:zero|one) or (?:zero|one)|orthonormal|truncat\w+|throw away|reject\w*|"
+    r"censor\w+|temper\w+|power prior|to the power|discount\w+|modulo|mod|floating|(?:double|single|machine) precision|"
+    r"underflow|overflow|dispersion|(?:re)?parametri[sz]\w+ (?:\w+ ){0,4}by|abuse of notation|"
+    r"element-?wise|component-?wise|convention)\b|中心化|[标標][准準]化|[归歸]一化后|截[断斷尾]|[删刪]失|[设設]限|二值|示性",
+    changed=r"\b(?:now (?:suppose|assume|let|take|consider|watch|we (?:use|take|have))|instead|this time|another)\b|(?:^|\n)\W*\(?[b-h]\)|[现現]在|改[为為]|另",
+    named=r"gamma|beta|zeta|bessel|normal|gaussian|euler|binomial|函[数數式]|常[数數]|[组組]合",
+    fisher=r"fisher|[费費][希雪舍]",
+    mle=r"maximum[ -]likelihood|\bmle?\b|[最极極]大(?:似然|概似)",
+    map=r"a posteriori|\bmap\b|posterior mode|最大[后後][验驗]",
     bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
     distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|i\.?i\.?d\.?|"
     r"independent(?:ly)?|and|identically|distributed|as|drawn|from|according|to|each|"
@@ -104,7 +117,6 @@ CUES = _table(
     total=r"(?:adds? up to|sums? to|(?:sum|total)(?: of| is)?|[总總]和[为為是]?)\s*$",
     successes=r"^\s*(?:heads|successes|ones)\b|^\s*次(?:正面|成功)",
     tending=r"\bas\s*$|[当當]\s*$",
-    restart=r"(?:^|\n\n)\W*(?:example|exercise|problem|question|case|例|[习習][题題])",
 )
 """What a sentence says about the formulas in it."""
 

@@ -234,6 +234,14 @@ class Declarations:
         variables, given = (
             (left.args[0], left.args[1].children) if left.op == "given" else (left, ())
         )
+        logged = (
+            variables.op == "fn"
+            and variables.name in ("log", "ln")
+            and variables.args[1].op == "sym"
+        )
+        known = logged and self.facts.near(Law, variable_name(variables.args[1].name), entry)
+        if logged and law is not None and not known:
+            variables, law = variables.args[1], distribution(Node("fn", "ln", law))
         if variables.op == "matrix" and law is not None:
             variables = self._stacked(entry, variables)
         for variable in symbols_of(variables):

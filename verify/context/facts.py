@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ...derive.families import find
 from ...derive.families.family import Family
 from ..formulas import notation as n
-from ..formulas.tree import Node
+from ..formulas.tree import Node, constant
 from .outline import Entry
 
 _LOOKED_AT = 12
@@ -93,8 +93,8 @@ class Facts:
     def near(self, kind: type[F], key: Hashable, entry: Entry, own: bool = False) -> list[F]:
         """What `entry` can see, likeliest first.
 
-        That is the rest of its sentence, then what came before, latest first, then the rest of
-        its section, and last the assumptions that apply everywhere.
+        That is the rest of its sentence, then its section so far, latest first, then the rest of
+        its section, then earlier sections, and last the assumptions that apply everywhere.
         """
         filed: list[F] = self._filed.get((kind, key), [])
         if not filed:
@@ -112,7 +112,8 @@ class Facts:
         trailing = [fact for fact in later if trails(fact.entry, entry)]
         everywhere = [f for f in filed[:_LOOKED_AT] if _is_global(f.entry) and f not in earlier]
         same_formula = [fact for fact in earlier if fact.entry.passage is entry.passage]
-        ordered = [*same_formula, *trailing, *earlier, *later, *everywhere]
+        local = [fact for fact in earlier if fact.entry.section is entry.section]
+        ordered = [*same_formula, *trailing, *local, *later, *earlier, *everywhere]
         return list(dict.fromkeys(ordered))
 
 
@@ -181,6 +182,21 @@ def families(node: Node, declared: bool = False) -> tuple[Family, ...]:
     return () if short and not declared else find(name)
 
 
+def _by_letter(node: Node, arguments: tuple[Node, ...]) -> Family:
+    """The family that one letter stands for: `B(n, p)` counts, and `B(a, b)` does not."""
+    named = families(node, declared=True)
+    fitting = [
+        f for f in named if len(arguments) in (len(w.parameters) for w in (f, *f.conventions))
+    ]
+    last = constant(arguments[-1]) if arguments else None
+    counts = bool(arguments) and (
+        arguments[0].name in ("n", "N", "m")
+        or arguments[-1].name in ("p", r"\theta", r"\pi")
+        or (last is not None and last < 1 < (constant(arguments[0]) or 0))
+    )
+    return next((f for f in fitting if f.discrete == counts), (fitting or named)[0])
+
+
 def distribution(node: Node) -> Node | None:
     """The node as a call to a family, where it stands after `\\sim`: `\\chi^2_n` is `chi2(n)`."""
     if node.op == "either":
@@ -196,7 +212,8 @@ def distribution(node: Node) -> Node | None:
         node = Node("call", Node("sym", node.name), Node("list", *node.children), Node("list"))
     if not families(node, declared=True):
         return None
-    head = Node("sym", node.name if families(node) else families(node, declared=True)[0].name)
+    arguments = node.children if node.op == "sym" else node.args[1].children
+    head = Node("sym", node.name if families(node) else _by_letter(node, arguments).name)
     if node.op == "sym":
         return Node("call", head, Node("list", *node.children), Node("list"))
     return Node("call", head, *node.args[1:])

@@ -74,6 +74,13 @@ class Passage:
     sentence: int = 0
     paragraph: int = 0
 
+    def words_since(self, other: "Passage") -> str:
+        """The prose from an earlier formula to this one, or its last few hundred characters."""
+        words, earlier = self.left, self.previous
+        while earlier is not None and earlier is not other and len(words) < _CONTEXT:
+            words, earlier = f"{earlier.left}${words}", earlier.previous
+        return words
+
     @property
     def lead_in(self) -> str:
         """Its sentence so far, and the sentence before that if it is in the same paragraph."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..documents.model import Document
 from ..formulas import notation as n
-from ..formulas.tree import ZERO, Node, constant, num, sym, walk
+from ..formulas.tree import ZERO, Node, call, constant, num, sym, walk
 from ..records import Options
 from . import calls, cues
 from .declarations import Declarations, definition_key, is_density, symbols_of
@@ -336,6 +336,24 @@ class Scope:
         return [part for part in parts if part.op == "sym"]
 
     @cached_property
+    def estimator(self) -> Node | None:
+        """The maximiser that an opening `\\hat\\theta` stands for, if the words call it the MLE or MAP."""
+        head = self.entry.statement.sides[0].node
+        if head is None or head.op != "sym" or not head.name.startswith(r"\hat{"):
+            return None
+        name, _, label = head.name[5:].partition("}")
+        parameter, words = sym(name), f"{label} {self.entry.passage.before[-100:]}"
+        kinds = [kind for kind in ("mle", "map") if cues.said(kind, words)]
+        laws = [law for law in self.all_laws if parameter in law.distribution.free]
+        if len(kinds) != 1 or len(laws) != 1 or head.children or self.is_array(parameter):
+            return None
+        data = sym(laws[0].variable.name)
+        if kinds == ["map"]:
+            posterior = call(sym("p"), parameter, given=(data,))
+            return Node("argmax", parameter, posterior, None) if self.laws(name) else None
+        return Node("argmax", parameter, call(sym("p"), data, given=(parameter,)), None)
+
+    @cached_property
     def averages(self) -> bool:
         """Whether the statement takes moments, whose cost doubles with each member of a sample."""
         calls = (part for node in self.entry.nodes for part in walk(node) if part.op == "call")
@@ -379,7 +397,12 @@ class Scope:
         calls = (part for node in self.entry.nodes for part in walk(node) if part.op == "call")
         covariance = any(n.MOMENTS.get(c.name) == "Cov" and len(c.args[1].args) == 2 for c in calls)
         words = self.entry.passage.before
-        return not (covariance or cues.said("dependent", words) or self.entry.asserted)
+        return not (
+            covariance
+            or cues.said("dependent", words)
+            or cues.said("general", words)
+            or self.entry.asserted
+        )
 
     def _is_array(self, symbol: Node) -> bool:
         if symbol.op != "sym":

@@ -67,7 +67,8 @@ class Habits:
                 node.names if node.name == "logit" else set()
             )
         elif op == "call" and node.name in n.MOMENTS:
-            self.averaged |= {part.name for part in node.args[1].children if part.op == "sym"}
+            parts = node.args[1].children + node.args[2].children
+            self.averaged |= {part.name for part in parts if part.op == "sym"}
         for child in node.children[: 1 if op == "either" else None]:
             self._scan(child, loops)
 

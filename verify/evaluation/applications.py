@@ -133,7 +133,8 @@ def _built_in(world: World, node: Node) -> Value | None:
         return probability.moment(world, node)
     if families(node):
         return _family(world, node)
-    if (meaning := information.rewrite(world, node) or _transform(world, node)) is not None:
+    meaning = information.fisher(world, node) or information.rewrite(world, node)
+    if (meaning := meaning or _transform(world, node)) is not None:
         return world.value(meaning)
     if plain(name) in ("1", "I") and len(parts) == 1 and parts[0].op in ("rel", "and", "or"):
         return mp.mpf(bool(world.value(parts[0])))
@@ -147,7 +148,14 @@ def _built_in(world: World, node: Node) -> Value | None:
             usual = world.choose(f"whether {name} is the usual function", "", "")
             if usual or (name in "IK" and head.args[1].op != "num" and len(parts) == 1):
                 return None
-            world.trace.marks.add("special")
+            if name != r"\Phi" and not (
+                cues.said("named", world.scope.prose)
+                or world.scope.all_laws
+                or world.scope.entry.strict
+            ):
+                world.doubt("it uses a function that is not defined")
+        elif name in world.scope.habits.calls.described and not node.free:
+            world.doubt("it uses a function that is only described in words")
         world.budget.left -= 10
         return table[name, len(parts)](*members(world, (*head.children, *parts)))
     if name.endswith("'") and len(parts) == 1:

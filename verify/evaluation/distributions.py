@@ -13,7 +13,7 @@ from ...derive.families.family import Convention, Family, Space
 from ..context import cues
 from ..context.facts import families
 from ..context.outline import Entry
-from ..formulas.tree import MINUS_ONE, ONE, TWO, Node
+from ..formulas.tree import MINUS_ONE, ONE, TWO, Node, items
 from .arithmetic import members
 from .failures import Misshapen, Undefined, Unsupported
 from .functions import NUMBERS
@@ -175,7 +175,11 @@ def _settled(
     following = passage.next
     while following is not None and following.sentence == passage.sentence:
         match = cues.CONVENTIONS[said[0]].search(following.left)
-        if match and not following.left[match.end() :].strip() and following.lone not in arguments:
+        if (
+            match
+            and not following.left[match.end() :].strip()
+            and not set(items(following.lone)) & set(arguments)
+        ):
             return None
         following = following.next
     return said[0]

@@ -1,9 +1,10 @@
-"""Entropy, divergence and mutual information, rewritten as expectations of log-densities."""
+"""Entropy, divergence and information, rewritten as expectations of log-densities."""
 
-from ..context.declarations import is_density
+from ..context import cues
+from ..context.declarations import is_density, symbols_of
 from ..context.facts import families, measure_name, plain, variable_name
 from ..formulas import notation as n
-from ..formulas.tree import Node, call, listed, minus, sym
+from ..formulas.tree import ONE, TWO, Node, call, listed, minus, sym
 from .world import World
 
 _DIVERGENCES = ("KL", "D", r"D_{\mathrm{KL}}", "KLD")
@@ -44,6 +45,30 @@ def _entropy(world: World, variables: tuple[Node, ...], given: tuple[Node, ...])
     return Node("neg", _mean_log(call(sym("p"), *values), own))
 
 
+def fisher(world: World, node: Node) -> Node | None:
+    """`I(\\theta)`, where the text calls it Fisher's, for one observation or for the sample."""
+    scope, arguments = world.scope, node.args[1].children
+    if plain(node.name) not in ("I", "J") or len(arguments) != 1 or node.args[2].args:
+        return None
+    laws = [
+        law
+        for law in scope.all_laws
+        if arguments[0].free and arguments[0].free <= law.distribution.free
+    ]
+    if (
+        not laws
+        or not cues.said("fisher", scope.entry.passage.lead_in)
+        or not symbols_of(arguments[0])
+    ):
+        return None
+    observed = sym(laws[0].variable.name, *[ONE] * len(laws[0].variable.children))
+    score = Node("fn", "ln", call(sym("p"), observed, given=arguments))
+    one = Node("neg", call(sym("E"), Node("diff", arguments[0], score, TWO), given=arguments))
+    whole = Node("mul", scope.length(observed.name), one)
+    sample = observed.children or node.args[0].children
+    return Node("either", "whose information it is", one, whole) if sample else one
+
+
 def rewrite(world: World, node: Node) -> Node | None:
     """What a call to H, h, KL or I means, or None if it is no such call."""
     name, arguments, given = plain(node.name), node.args[1].children, node.args[2].children
@@ -54,7 +79,8 @@ def rewrite(world: World, node: Node) -> Node | None:
         second = _density(world, pair[1], first.args[1].args[0])
         return second and _mean_log(first, Node("div", first, second))
     if node.args[0].children or not all(
-        plain(a.name)[:1].isupper() or a.name in "pqfg" for a in arguments
+        plain(a.name)[:1].isupper() or a.name in "pqfg" or world.scope.laws(a.name)
+        for a in arguments
     ):
         return None
     if name in ("H", "h") and len(arguments) == 2 and arguments[0].name in "pqPQfg":

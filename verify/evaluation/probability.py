@@ -320,7 +320,9 @@ def is_event(world: World, node: Node) -> bool:
         if part.op == "rel":
             sign, left, right = part.args
             random = {s.name for s in right.free} & _random_names(world, [part])
-            derived = left.op == "sym" and bool(world.scope.definitions(("sym", left.name)))
+            derived = left.op == "sym" and any(
+                not f.numeric for f in world.scope.definitions(("sym", left.name))
+            )
             if sign != "=" or left.op != "sym" or random or derived:
                 return True
     return False

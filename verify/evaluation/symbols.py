@@ -12,7 +12,7 @@ from ..context.shapes import FILLED, Kind
 from ..context.usage import complement_of
 from ..formulas import notation as n
 from ..formulas.printer import latex
-from ..formulas.tree import ONE, Node, num, sym
+from ..formulas.tree import ONE, Node, num, sym, walk
 from .arithmetic import key_of, whole
 from .distributions import support_of
 from .failures import Misshapen, Undefined, Unsupported
@@ -100,6 +100,11 @@ def candidates(world: World, symbol: Node, key: Key = "") -> list[Match]:
     if not found:
         return found
     found = distinct(found)
+    local = [
+        m for m in found if m[0].entry.section is world.scope.entry.section or m[0].entry.assumed
+    ]
+    if len(local) < len(found) and not world.choose("the definitions of other sections", "", ""):
+        found = local
     values = [pair for pair in found if pair[0].numeric and not pair[0].entry.assumed]
     formulas = [pair for pair in found if pair not in values]
     if formulas and formulas[0][0].entry.assumed:
@@ -170,6 +175,13 @@ def _built_in(world: World, symbol: Node, key: Key) -> Value | None:
         used = scope.domain(symbol) != Domain() or scope.laws(name) or scope.is_array(symbol)
         if not used or world.choose(f"whether {name} is the constant", "", ""):
             return +(mp.pi if name == r"\pi" else mp.e)
+    elif (
+        name == "i"
+        and not symbol.children
+        and name not in scope.habits.indices | scope.habits.integers
+    ):
+        imaginary = any(symbol in part.free and part.name == "exp" for part in _powers(world))
+        return mp.j if imaginary and not world.choose("whether i is imaginary", "", "") else None
     elif plain(name) in FILLED and (plain(name) != "I" or _is_identity(world, symbol)):
         return _filled(world, symbol)
     elif name.startswith(r"\bar{"):
@@ -182,6 +194,14 @@ def _built_in(world: World, symbol: Node, key: Key) -> Value | None:
         with world.expanding(("rows", name)):
             return mpf(len(as_matrix(world.value(whole)).rows))
     return None
+
+
+def _powers(world: World) -> list[Node]:
+    parts = [part for node in world.scope.entry.nodes for part in walk(node)]
+    return [
+        Node("fn", "exp", p.args[1]) if p.op == "pow" and p.args[0].name == "e" else p
+        for p in parts
+    ]
 
 
 def _is_identity(world: World, symbol: Node) -> bool:

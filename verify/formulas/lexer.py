@@ -31,6 +31,7 @@ _JOINED = {
     ('"arg', '"max'): '"argmax',
     ('"arg', '"min'): '"argmin',
 }
+_IID = re.compile(r"(?:i\.?i\.?d|ind(?:ep)?)\.?(?:\s+|$)", re.IGNORECASE)
 _ROW_GAP = re.compile(r"\*?(\[-?[\d.]+\w\w\])?")
 _STACKED = (r"\overset", r"\stackrel", r"\underset")
 _BRACED = (r"\underbrace", r"\overbrace")
@@ -149,6 +150,10 @@ class Lexer:
         texts = [t.text for t in inner if t.text not in ("{", "}", *n.UPRIGHT)]
         word = "".join(" " if t in n.IGNORED else t for t in texts).strip()
         word = n.SYNONYMS.get(word, word)
+        if self.out and self.out[-1].text == r"\sim" and (iid := _IID.match(word)):
+            self.notes[self.out[-1].start], word = "iid", word[iid.end() :]
+            if not word:
+                return
         compact = word.replace(" ", "")
         if font in n.PROSE_FONTS and _JOINING.match(word):
             if word:

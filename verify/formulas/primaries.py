@@ -1,12 +1,27 @@
 """The parser's operands: numbers, symbols with their scripts, brackets, fractions, operators."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NoReturn
 
 from . import dots
 from . import notation as n
 from .cursor import MAX_DEPTH, Cursor
-from .tree import DOTS, HALF, INF, ONE, Node, Unreadable, call, items, listed, num, product, sym
+from .tree import (
+    DOTS,
+    HALF,
+    INF,
+    ONE,
+    Node,
+    Unreadable,
+    call,
+    constant,
+    items,
+    listed,
+    num,
+    product,
+    sym,
+)
 
 PREFIX = "prefix"
 """The op of an operator that still waits for its operand, which goes where `hole` stands."""
@@ -27,6 +42,7 @@ class Primaries(Cursor):
     closing_bar = ""
     integrals = 0
     in_table = False
+    above_bar: Sequence[Node] = ()
     known: dict[object, Node] | None = None
 
     def contents(self) -> Node:
@@ -114,9 +130,25 @@ class Primaries(Cursor):
             return sym(digits, *self._subscript()[1])
         places = len(digits.partition(".")[2]) if "." in digits else None
         cut = places is not None and self.skip(r"\dots")
+        mixed = places is None and self.next == r"\frac" and self.texts[start - 1] != "^"
+        if mixed and (node := self._mixed(num(int(digits)))):
+            return node
         if self.skip(r"\%"):
             return Node("num", Fraction(digits) / 100, (places or 0) + 2, cut)
         return self.mark("number", start, Node("num", Fraction(digits), places, cut))
+
+    def _mixed(self, whole: Node) -> Node | None:
+        """`3\\frac12`, which is a product or three and a half."""
+        resume, sites = self.at, len(self.sites)
+        part = self.primary()
+        value = constant(part)
+        if value is not None and 0 < value < 1 and self.next not in ("^", "!"):
+            return Node(
+                "either", "mixed numbers", Node("mul", whole, part), Node("add", whole, part)
+            )
+        self.at = resume
+        del self.sites[sites:]
+        return None
 
     def argument(self) -> Node:
         """A group, or the one token that TeX would take in its place."""
@@ -164,7 +196,9 @@ class Primaries(Cursor):
                 return call(sym("E", *items(under)), inner)
             if opener in (r"\lfloor", r"\lceil"):
                 return Node("fn", opener[2:], inner)
-            if opener == r"\{" and inner.op in ("list", "given"):
+            if opener == r"\{" and (
+                inner.op == "list" or (inner.op == "given" and "rel" in inner.ops)
+            ):
                 return Node("set", *items(inner))
             return Node({r"\lvert": "abs"}.get(opener, "paren"), inner)
         self.take()
@@ -237,7 +271,9 @@ class Primaries(Cursor):
                 name, indices, power = self._superscript(name, indices, power)
         node = self.mark("symbol", start, sym(name, *indices))
         if power is not None:
-            return Node("transpose", node) if power.op == "hole" else Node("pow", node, power)
+            return (
+                _transposed(node, power.args[0]) if power.op == "hole" else Node("pow", node, power)
+            )
         if name in n.MOMENTS and text.startswith('"') and is_symbol(self.next) and name != "V":
             return Node(PREFIX, call(node, _HOLE))
         return node
@@ -267,7 +303,8 @@ class Primaries(Cursor):
                 num(int(t)) if t.isdecimal() else sym(marks.get(t, t.removeprefix('"')))
                 for t in simple
             ]
-        return "", list(items(self.argument()))
+        indices = self.argument()
+        return "", [] if indices.op == "given" and indices.args[0] is ONE else list(items(indices))
 
     def _superscript(
         self, name: str, indices: list[Node], power: Node | None
@@ -284,7 +321,7 @@ class Primaries(Cursor):
             return rf"{name}^{{\mathrm{{{texts[0][1:]}}}}}", indices, power
         if texts in _TRANSPOSES:
             self.skip_group()
-            return name, indices, _HOLE
+            return name, indices, Node("hole", texts[0])
         exponent = self.argument()
         short = exponent.op == "paren" and exponent.size <= 4 and name != "e"
         if short and (exponent.size == 2 or exponent.names <= set("ijkltsm")):
@@ -302,12 +339,14 @@ class Primaries(Cursor):
                 texts = self.group_texts()
                 if texts in _TRANSPOSES or texts == [r"\prime"]:
                     self.skip_group()
-                    node = Node("transpose", node)
+                    node = _transposed(node, texts[0])
                 elif texts[:1] == ["-"] and texts[1:] in _TRANSPOSES:
                     self.skip_group()
                     node = Node("transpose", Node("pow", node, Node("neg", ONE)))
                 else:
                     node = Node("pow", node, self.argument())
+                    if node.args[0].op == "num" and node.args[1].op == "paren" and len(texts) == 3:
+                        raise Unreadable("a superscript in brackets, which may not be a power")
             elif self.next == "_" and node.op == "paren":
                 self.take()
                 label, indices = self._subscript()
@@ -437,7 +476,8 @@ class Primaries(Cursor):
             lower = Node("region", lower, None)
         self.integrals += 1
         body = ONE if self.at_differential() else self.expression()
-        variables = [self._differential() for _ in range(count)]
+        variables, self.above_bar = list(self.above_bar), ()
+        variables += [self._differential() for _ in range(count - len(variables))]
         self.integrals -= 1
         if body is ONE and is_symbol(self.next) and not self.at_differential():
             body = self.expression()
@@ -454,6 +494,12 @@ class Primaries(Cursor):
         ends_in_name = len(bottom) > 1 and is_symbol(bottom[1])
         if top[:1] and top[0] in _DIFFERENTIALS and bottom[0] in _DIFFERENTIALS and ends_in_name:
             return self._derivative()
+        if self.integrals and len(top) > 1 and top[-2] in ("d", '"d') and is_symbol(top[-1]):
+            self.take()
+            numerator = ONE if self.at_differential() else self.expression()
+            self.above_bar = [*self.above_bar, self._differential()]
+            self.expect("}")
+            return Node("div", numerator, self.argument())
         return Node("div", self.argument(), self.argument())
 
     def _derivative(self) -> Node:
@@ -509,6 +555,14 @@ class Primaries(Cursor):
             else:
                 conditions.append(self.condition())
         return [value, Node("and", *conditions)]
+
+
+def _transposed(node: Node, mark: str) -> Node:
+    """A plain T above a symbol may also be a power."""
+    transposed = Node("transpose", node)
+    return (
+        Node("either", "T", transposed, Node("pow", node, sym("T"))) if mark == "T" else transposed
+    )
 
 
 def _variable(region: Node) -> Node:

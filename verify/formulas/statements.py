@@ -97,8 +97,13 @@ def _split(tokens: Sequence[Token], *marks: str) -> list[list[Token]]:
 
 
 def _sign_places(tokens: Sequence[Token]) -> list[int]:
+    """The signs outside brackets, but for those in the condition of `\\theta | X = 7 \\sim ...`."""
     depths = _depths(tokens)
-    return [i for i, token in enumerate(tokens) if token.text in n.SIGNS and not depths[i]]
+    outer = [(i, token.text) for i, token in enumerate(tokens) if not depths[i]]
+    sim = next((i for i, text in outer if text == r"\sim"), 0)
+    bars = [i for i, text in outer if text in ("|", r"\mid") and i < sim]
+    conditions = range(bars[-1], sim) if len(bars) % 2 else ()
+    return [i for i, text in outer if text in n.SIGNS and i not in conditions]
 
 
 def _join_rows(tokens: Sequence[Token]) -> list[Token]:
@@ -206,6 +211,11 @@ def _unwrapped(clause: list[Token]) -> list[Token]:
 
 def _by_commas(clause: list[Token]) -> list[list[Token]]:
     """Commas part `a > 0, b > 0`, but not `a, b > 0` or `i = 1, \\dots, n`."""
+    if [clause[i].text for i in _sign_places(clause)] == [r"\sim"] and len(
+        _split(clause, ",")[-1]
+    ) > 3:
+        if any(token.text == r"\sim" for token in _split(clause, ",")[-1]):
+            return [clause]
     statements: list[list[Token]] = []
     waiting: list[Token] = []
     parts = [part for part in _split(clause, ",") if part]

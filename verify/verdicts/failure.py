@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..context import cues
-from ..context.facts import families
+from ..context.facts import Law, families
 from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.network import network_of
 from ..evaluation.symbols import DEFINITIONS, VALUES
@@ -47,7 +47,8 @@ class Failure:
         self.comparison, self.search, self.equations = link.comparison, search, equations
         self.exact = [survey for survey in search.surveys if not survey.setting.generic]
         self.generic = [survey for survey in search.surveys if survey.setting.generic][:1]
-        self.first = self._likeliest()
+        self.rows = [survey for survey in rows if survey.failed]
+        self.first = self.rows[0] if self.rows and forms.solves(link.scope) else self._likeliest()
         bare = [s for s in self.exact if s.setting.choices == ((DEFINITIONS, 1),)]
         self.mendable = [*self.generic, self.first, *bare, *rows[:1]]
 
@@ -110,9 +111,7 @@ class Failure:
         single = "add" not in (link.left.op, link.right.op)
         if single and ZERO in entry.nodes[link.place + 2 :] and self.equations:
             return "it may rest on an earlier equation that could not be used"
-        loose = r"\propto" in entry.signs[: link.place] or cues.said(
-            "loose", entry.passage.before[-160:]
-        )
+        loose = r"\propto" in entry.signs[: link.place] or cues.said("loose", link.scope.prose)
         if (
             loose
             and self.comparison.kind is Kind.EQUAL
@@ -129,7 +128,10 @@ class Failure:
                 Comparison(kind, link.left, link.right), Setting(variables=tuple(option))
             ).holds
             for kind in (Kind.RATIO, Kind.OFFSET)
-            for option in variable_sets(link)[:3]
+            for option in [
+                *variable_sets(link)[:3],
+                *([s] for s in sorted(link.left.free, key=repr)[:4] if s.name[0] == "\\"),
+            ]
         )
 
     def _case(self) -> tuple[str | None, list[Mend]]:
@@ -140,11 +142,17 @@ class Failure:
             reason = why_not(first)
         elif premise:
             reason = "it may be an equation to solve, and not an identity"
+        elif self._has_caveat():
+            reason = "the words before it may change what it means"
         else:
             reason = self._obstacle(mended=True) or (None if self.search.complete else _NEEDS_SLIP)
         mender = Mender(self.surveyor, link, self.mendable if reason is None else self._near())
         if reason is None and (mends := mender.by_value()):
             return self._obstacle(mended=False), mends
+        if self.rows and forms.solves(link.scope):
+            mender = Mender(self.surveyor, link, self.rows[:1])
+            mends = mender.find(telling=True) or mender.find(telling=False)
+            return None if mends else reason or _NEEDS_SLIP, mends
         slip = bool(mender.surveys) and self._could_be_slip(premise)
         mends = mender.find(telling=True) if reason is None or slip else []
         if slip and mends and mends[0].telling:
@@ -154,6 +162,22 @@ class Failure:
         mends = mends or mender.find(telling=False)
         reason = None if mends else self._obstacle(mended=False)
         return (None if reason and self._is_bridged() else reason), mends
+
+    def _has_caveat(self) -> bool:
+        """Whether words alter the model, the data or the arithmetic in a way that is not read."""
+        passage, outcome = self.link.entry.passage, self.first.failed[0]
+        if self.link.entry.strict or self.link.entry.marker or cues.said("general", passage.before):
+            return False
+        laws = [fact.entry.passage for fact in outcome.facts if isinstance(fact, Law)]
+        since = [passage.words_since(law) for law in laws if law.sentence < passage.sentence - 1]
+        if any(cues.said("changed", words) or cues.said("caveat", words) for words in since):
+            return True
+        data = any(
+            symbol.children or self.link.scope.is_array(symbol)
+            for symbol in outcome.symbols.values()
+        )
+        arithmetic = not outcome.leaves and not self.comparison.heavy
+        return bool(laws or data or arithmetic) and cues.said("caveat", passage.lead_in)
 
     def _near(self) -> list[Survey]:
         """The readings under which one edit could make the sides equal."""
@@ -176,6 +200,8 @@ class Failure:
         ):
             return False
         named = self._names_a_law()
+        if self.first.failed and size < 2 * SUBSTANTIAL and self._has_caveat():
+            return False
         if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
             entry = link.entry
             redefining = (

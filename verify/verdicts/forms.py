@@ -62,9 +62,26 @@ def _opening_equality(scope: Scope, left: Node, right: Node | None) -> Finding |
         return None
     if right is not None and left in right.free and left is not right and right.size < 12:
         return stated("an update, or an equation to solve")
+    if right is not None and (scope.estimator or (right.free and solves(scope))):
+        return None
     if not known and (right is None or defines(scope, 0)):
         return stated(DEFINITION)
     return None
+
+
+def solves(scope: Scope) -> bool:
+    """Whether a statement is the next row of an equation being solved, in the same symbols."""
+    entry = scope.entry
+    place = entry.passage.entries.index(entry)
+    previous = entry.passage.entries[place - 1]
+    if (
+        not place
+        or entry.statement.lead not in ("\\\\", r"\implies", r"\iff")
+        or previous.signs[:1] != ["="]
+    ):
+        return False
+    ours, theirs = (set().union(*(node.free for node in e.nodes[:2])) for e in (entry, previous))
+    return ours == theirs and len(ours) > 1 and previous.nodes[0].op not in ("sym", "call")
 
 
 def defines(scope: Scope, place: int) -> bool:
@@ -88,6 +105,9 @@ def _is_derived(scope: Scope, left: Node, place: int) -> bool:
         own = net.closure(left.args[0])
         data = [f for name in net.closure(left.args[1]) - own for f in net.factors(name)]
         return any(factor.parents & own and not net.is_posterior(factor) for factor in data)
+    conditional = [f for v in variables for f in net.factors(v.name)[:1] if f.given]
+    if any(f.given <= f.parents and all(map(net.factors, f.given)) for f in conditional):
+        return conditional[0].fact.entry.section is scope.entry.section
     if variables and (left.op != "sym" or not _earlier(scope, left)):
         return False
     behind = [s for s in net.symbols(left) if s.name != left.name]
@@ -129,7 +149,11 @@ def is_premise(link: Link) -> bool:
 def is_called_wrong(link: Link) -> bool:
     passage = link.entry.passage
     following = "" if passage.after.strip(" .,") else passage.right[:160].lstrip(". \n")
-    words = [passage.before[-160:], passage.after[:120], cues.SENTENCE_END.split(following)[0]]
+    words = [passage.lead_in, passage.after[:120], cues.SENTENCE_END.split(following)[0]]
+    listed = passage
+    while listed.previous is not None and len(listed.left) < 12 and len(words) < 12:
+        listed = listed.previous
+        words.append(listed.left[-160:] * (len(listed.left) >= 12))
     return not (link.entry.strict or link.entry.marker) and cues.said("wrong", " ".join(words))
 
 
@@ -145,7 +169,9 @@ def undecided(link: Link, declared: bool, reason: str) -> Finding:
     kernel = link.sign == r"\propto" and is_density(head) and "call" not in link.right.ops
     if link.entry.asserted or (link.entry.strict and link.right.op != "sym" and head.op != "sym"):
         finding = unchecked(reason)
-    elif not declared and ((kernel and not link.place) or (defining and _is_name(head))):
+    elif (not declared or head.op == "sym") and (
+        (kernel and not link.place) or (defining and _is_name(head))
+    ):
         return stated(DECLARATION if link.sign == r"\sim" else DEFINITION)
     elif is_premise(link) or (names_right and not link.place):
         finding = stated("a condition, or an equation to solve")

@@ -42,6 +42,7 @@ class Judge:
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.solutions: dict[Entry, Finding] = {}
         self.withdrawn: list[Fact] = []
         self.equations: list[tuple[Link, Verdict]] = []
 
@@ -75,6 +76,10 @@ class Judge:
         left, right = sides[place].node, sides[place + 1].node
         if entry.marker == "ignore":
             return stated("marked with bayesproof: ignore")
+        if not place and entry in self.solutions and forms.solves(self.scope):
+            return replace(
+                self.solutions.pop(entry), reason="it solves the equation before it", is_open=False
+            )
         if (finding := forms.by_form(self.scope, place)) is not None:
             return finding
         if left is None or right is None:
@@ -215,6 +220,9 @@ class Judge:
         finding = Finding(Verdict.CONFIRMED, "", link, survey, outcome)
         if comparison.kind is Kind.MOMENTS:
             finding.reason = "the first four moments agree"
+        for fact in outcome.facts:
+            if fact.entry.index == link.entry.index + 1 and getattr(fact, "side", 0) == 1:
+                self.solutions = {fact.entry: finding}
         if setting.equation is not None:
             finding.reason, finding.is_open = "it follows from an earlier equation", not link.place
         scalar = not any(map(self.scope.is_array, link.left.free | link.right.free))

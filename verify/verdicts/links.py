@@ -79,6 +79,8 @@ class Link:
     @cached_property
     def comparison(self) -> Comparison | None:
         left, right, sign = self.left, self.right, self.sign
+        if sign == "=" and not self.start and self.scope.estimator and "argmax" not in right.ops:
+            return Comparison(Kind.EQUAL, self.scope.estimator, right)
         if sign == r"\sim":
             return self._distributed()
         if sign == r"\to":
@@ -135,7 +137,7 @@ class Link:
                 return Comparison(Kind.RATIO, Node("kernel", own), density)
             return Comparison(Kind.EQUAL, own, density)
         named = sym("E", Node("rel", r"\sim", _OTHER, Node("call", head, parameters, listed())))
-        if self.scope.habits.kinds.kind(self.left).value != "scalar":
+        if self.scope.habits.kinds.kind(self.left).value != "scalar" or not self.left.free:
             return None
         sides = [
             listed(*(call(operator, Node("pow", x, num(k + 1))) for k in range(_MOMENTS)))

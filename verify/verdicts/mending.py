@@ -19,7 +19,7 @@ from . import edits
 from .edits import Edit
 from .links import Kind, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
-from .trial import Outcome, Setting, Status
+from .trial import Setting, Status
 
 WORK = 25_000
 _PARSING_COST = 20
@@ -154,10 +154,12 @@ class Mender:
     def _passes(self, link: Link, setting: Setting, instance: Instance | None) -> bool:
         comparison, trial = link.comparison, self.trial
         assert comparison is not None
-        if setting.equation is not None and {link.left, link.right} == {
-            setting.equation.left,
-            setting.equation.right,
-        }:
+        if (
+            setting.equation is not None
+            and link.left is link.right
+            or setting.equation is not None
+            and {link.left, link.right} == {setting.equation.left, setting.equation.right}
+        ):
             return False
         try:
             digits = SCREENING_DIGITS if comparison.heavy and not setting.generic else 0

@@ -168,6 +168,8 @@ def obstacle(
     if authored and not link.start and (not declared or not any(isinstance(f, Law) for f in facts)):
         if not mended or only_left or only_right or link.left.op == "sym":
             return "it differs from an earlier formula for the same name"
+    if link.left.op == "sym" and not link.start and (only_left or only_right or not mended):
+        return MISSING_FACT
     if comparison.kind in (Kind.RATIO, Kind.OFFSET):
         only_left = set()
     if len({"unnamed" in side.trace.marks for side in (outcome.left, outcome.right)}) > 1:
