@@ -61,7 +61,7 @@ def power(base: Any, exponent: Any, limit: int = LARGEST_WORKING_NUMBER) -> Any:
     if number in (0, 1) or isinstance(number, (exp, *SPECIAL)):
         return base**exponent
     # A root makes SymPy factorise the number, which is slow long before it is large.
-    work = bits(number) * (abs(exponent) if exponent.is_Integer else max(abs(exponent), 40))
+    work = bits(number) * (abs(exponent) if exponent.is_Integer else max(abs(exponent.p), 40))
     if work <= limit or (exponent.q == 2 and abs(exponent) < 1 and bits(number) < LONGEST_NUMBER):
         return base**exponent
     return Power(number, exponent) * rest**exponent

@@ -103,6 +103,12 @@ class multigamma(Function):
         return True
 
 
+class Bound(sympy.Symbol):
+    """The variable of an integral or a sum. It never equals a model's symbol of the same name."""
+
+    __slots__ = ()
+
+
 class Quadratic(Expr):
     """`Quadratic(v, M)`: the number v' M v."""
 

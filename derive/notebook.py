@@ -16,6 +16,7 @@ from .facts import Facts, compare
 from .families.family import Parameter, Space
 from .language.model import model_names
 from .notation import (
+    Bound,
     Over,
     Plus,
     Power,
@@ -150,14 +151,29 @@ class Notebook:
         needs = self.facts.remaining(map(self.shown, conditions))
         if needs is None or self.facts.remaining(map(self.restored, needs)) is None:
             return ()
-        steps, left = [], self.shown(start)
+        moves = list(moves)
+        names = self._unshadowed({d.symbol for move in moves for d in move.where}, moves)
+
+        def show(expression: Any) -> Any:
+            return self.shown(fill(expression, names) if names else expression)
+
+        steps, left = [], show(start)
         for move in moves:
-            right = self.shown(move.form)
+            right = show(move.form)
             if _looks(right) != _looks(left):
-                where = tuple(Definition(d.symbol, self.shown(d.expression)) for d in move.where)
+                where = tuple(Definition(show(d.symbol), show(d.expression)) for d in move.where)
                 steps.append(Step(left, right, move.rule, move.relation, needs, where))
                 left = right
         return (Proof(tuple(steps), subject),) if steps else ()
+
+    def _unshadowed(self, new: set[Any], moves: list[Move]) -> dict[Bound, Bound]:
+        """Other names for those new variables that are spelt like one of the model's."""
+        clashes = sorted({v.name for v in new if isinstance(v, Bound)} & self.taken)
+        bound = {v for move in moves for v in move.form.atoms(Bound)} if clashes else set()
+        used = self.taken | {variable.name for variable in bound}
+        spare = (n for n in (*"uwzyrql", *(f"u_{j}" for j in range(len(used)))) if n not in used)
+        names = dict(zip(clashes, spare, strict=False))
+        return {v: Bound(names[v.name], **v.assumptions0) for v in bound if v.name in names}
 
     def quantity(self, key: str, subject: Expr, cases: Sequence[Case], of: str = "") -> Quantity:
         """The quantity whose cases these are. Without any, it has no closed form."""

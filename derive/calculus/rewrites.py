@@ -11,6 +11,7 @@ from sympy import Add, Expr, Mul, S, Symbol, exp, log
 from ..algebra import distribute, factorise, factors_of, fill, size, terms_of
 from ..derivation import Definition
 from ..facts import NEGATIVE, POSITIVE, Facts
+from ..notation import Bound
 from ..vocabulary import Rule
 from .kernels import Kernel, as_square
 from .polynomials import coefficients, linear_in
@@ -44,7 +45,7 @@ def fresh(kernel: Kernel, letters: str, **assumptions: bool) -> Symbol:
     parts = (kernel.constant, kernel.shape, span.low, span.high, span.symbol)
     taken = {str(symbol) for part in parts for symbol in part.free_symbols}
     names = (letter + suffix for suffix in ("", "_1", "_2", "_3") for letter in letters)
-    return Symbol(next(name for name in names if name not in taken), **assumptions)
+    return Bound(next(name for name in names if name not in taken), **assumptions)
 
 
 def centre_of(kernel: Kernel) -> Expr | None:
@@ -93,7 +94,7 @@ def _symmetry(kernel: Kernel, facts: Facts) -> Iterator[Rewrite]:
     even, polynomial = Mul(*evens), coefficients(Mul(*(f for f in factors if f not in evens)), x)
     if polynomial is None or even == 1:
         return
-    u = Symbol(x.name, positive=True)
+    u = type(x)(x.name, positive=True)
     half = Span(u, S.Zero, span.high)
     kept = Add(*(c * x**j for j, c in enumerate(polynomial) if j % 2 == 0))
     # An odd power adds nothing, but its integral must exist.

@@ -7,6 +7,7 @@ from sympy import Expr, Integral, Le, Lt, Rational, S, Sum, Symbol
 
 from ..derivation import Distribution
 from ..facts import compare
+from ..notation import Bound
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Span:
         """The total in a variable of its own, so that it stays a constant beside the function."""
         taken = {str(symbol) for symbol in self.total(function).atoms(Symbol)}
         name = next(name for name in (*"tuwz", *(f"t_{j}" for j in range(99))) if name not in taken)
-        own = replace(self, symbol=Symbol(name, **self.symbol.assumptions0))
+        own = replace(self, symbol=Bound(name, **self.symbol.assumptions0))
         return own.total(function.xreplace({self.symbol: own.symbol}))
 
     def total(self, function: Any) -> Any:

@@ -111,7 +111,7 @@ class Family:
     that authors write, in lower case. `convention` names the family's own parametrisation.
     `valid(m, *parameters)` gives comparisons that tie the parameters together, such as `lo < hi`.
     `total(m, *parameters)` is what the components of a vector of counts add up to.
-    `antiderivative(m, x, *parameters)` is the kernel's, where it has a name. A family whose
+    `antiderivative(m, x, *parameters)` is the kernel's, on `Calculus`. A family whose
     parameters books disagree on has `ambiguous` set, and a model must then say which it means. The
     variable of a `periodic` family is an angle, which may be observed on any turn.
     """

@@ -186,7 +186,7 @@ def laplace(study: "ScalarStudy") -> Content:
 
 def _height(joint: Expr, mode: dict[Any, Any], width: Expr, book: Notebook) -> Expr:
     """Prior times likelihood at the mode, times the width. Powers of fractions stay as they are."""
-    factors = [width]
+    factors: list[Any] = [width]
     for base, exponent in powers(joint).items():
         there = book.restored(factorise(fill(base, mode))) if base.has(*mode) else base
         exponent = book.restored(fill(exponent, mode))

@@ -48,6 +48,7 @@ def test_lines_are_read(line, meaning):
         ("t ~ 0.5*Beta(1, 2) + 0.6*Beta(2, 1)", {}, "add up to 1"),
         ("t ~ Density(t - 1, 0, 2)", {}, "cannot be negative"),
         ("t ~ Beta(gamma(0), 1)", {}, "positive number"),
+        ("t ~ Beta(0.701^201.3, 1)", {}, "too large"),
         ("t ~ Beta(1/0, 1)", {}, "no real value"),
         ("t ~ Beta(oo, 1)", {}, "end of a range"),
         ("t ~ Beta(9^9^9^9, 1)", {}, "too large"),

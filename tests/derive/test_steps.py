@@ -9,7 +9,7 @@ from bayesproof.verify import check_formula
 MODELS = [
     ("t ~ Beta(a, b); k ~ Binomial(n, t)", {"function": "log(t)", "threshold": "1/2"}),
     ("r ~ Gamma(2, 0.5); x[i] ~ Poisson(r)", {"x": "2,0,3", "alternative": ("r ~ Gamma(1, 1)",)}),
-    ("m ~ Normal(c, var=t); x[i] ~ Normal(m, var=v)", {}),
+    ("m ~ Normal(c, var=u); x[i] ~ Normal(m, var=w)", {}),
     ("b ~ Pareto(2, 3); x[i] ~ Uniform(0, b)", {"x": "1.1,4.5"}),
     ("k ~ Binomial(n, p)", {}),
     ("k ~ Bernoulli(p)", {}),
