@@ -35,7 +35,7 @@ _SPELLINGS = tuple(
     for pattern, replacement in (
         (r"\\(?:operatorname\*?|mathrm|text)\{arg(?:\\[, ]|\s)*(max|min)\}", r"\\arg\1 "),
         (r"\\arg(?:\\[,!]|\s)*\\(max|min)(?![A-Za-z])", r"\\arg\1 "),
-        (r"\\operatorname\*", r"\\operatorname"),
+        (r"\\operatorname\*|\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname"),
         (r"\\(begin|end)\{(?:aligned|align|eqnarray\*?|gathered)\}", r"\\\1{split}"),
         (r"\\(?:label|tag\*?)\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])", ""),
         (r":=|\\coloneqq(?![A-Za-z])", "≔"),
@@ -109,9 +109,10 @@ def _mend_token(element: Element) -> None:
         element.set("mathvariant", "normal")
     elif element.tag == "mo" and text in _LIMITS:
         element.attrib.update(movablelimits="true", lspace="0", rspace=_THIN)
-    elif element.tag == "mo" and len(text) > 1 and text.isalpha():
+    elif element.tag == "mo" and text.isascii() and text.isalpha():
         element.tag = "mi"
-    elif element.tag == "mo" and text in ("/", "|", "⊤", "!"):
+        element.attrib = {"mathvariant": "normal"} if len(text) == 1 else {}
+    elif element.tag == "mo" and text in ("/", "|", "⊤", "!", ".", "…"):
         element.attrib.update(lspace="0", rspace="0")
     elif element.tag == "mo" and text == "^":
         element.text = "ˆ"

@@ -9,7 +9,6 @@ Every formula is read back from the LaTeX and checked first. If one fails, nothi
 import argparse
 import sys
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
 from ... import templates
@@ -69,6 +68,6 @@ def _new(path: Path, force: bool) -> int:
     if path.exists() and not force:
         raise InputError(f"{path} exists; --force overwrites it")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes((files(__package__) / "starter.toml").read_bytes())
+    path.write_bytes(Path(__file__).with_name("starter.toml").read_bytes())
     print(f"wrote {path}; edit it, then run: bayesproof handout {path}")
     return 0

@@ -2,9 +2,8 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ...verify.records import Checked, Claim, Notice, Verdict
 from .content import compose
@@ -92,10 +91,9 @@ class Handout:
         return f'<iframe srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'
 
 
-def build_handout(spec: Spec | Path | str, *, data: Mapping[str, Any] | None = None) -> Handout:
-    """Derive, print and check a handout, and write nothing. `data` replaces the spec's values."""
+def build_handout(spec: Spec | Path | str) -> Handout:
+    """Derive, print and check a handout, and write nothing."""
     spec = spec if isinstance(spec, Spec) else read_spec(spec)
-    spec = replace(spec, data={**spec.data, **(data or {})})
     documents, skipped = compose(spec)
     texts: dict[str, str] = {}
     claims: list[Claim] = []

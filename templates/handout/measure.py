@@ -69,10 +69,9 @@ def _letters(text: str) -> float:
 
 
 def text_width(text: Text) -> float:
-    return sum(
-        width(piece.latex) if isinstance(piece, Math) else 0.9 * _letters(str(piece))
-        for piece in text
-    )
+    words = "".join(piece for piece in text if isinstance(piece, str))
+    formulas = (node.latex for node in walk(text) if isinstance(node, Math))
+    return 0.9 * _letters(words) + sum(map(width, formulas))
 
 
 def table_width(table: Table) -> float:
@@ -91,7 +90,7 @@ def fit_rows(rows: Sequence[Row], line: float = LINE) -> list[Line]:
     indent = max(width(row.left) for row in rows)
     widest = max(width(row.right) + (_NARROWEST_REASON + 2) * bool(row.reason) for row in rows)
     is_chain = not any(row.left for row in rows[1:])
-    apart = is_chain and indent > 4 and indent + widest > line
+    apart = is_chain and indent > 6 and indent + widest > line
     room = line - (1 if apart else indent)
     lines: list[Line] = []
     for row in rows:

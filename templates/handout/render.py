@@ -57,7 +57,7 @@ class Printed:
 def render(document: Document, spec: Spec, suffix: str) -> Printed:
     name = f"{spec.layout}.tex.j2" if suffix == "tex" else f"page.{suffix}.j2"
     try:
-        text = _Printer(document, spec, name, suffix).show(document)
+        text = str(_Printer(document, spec, name, suffix).show(document))
     except Exception as error:
         if place := _place_in(spec.templates, error):
             raise InputError(f"{place}: {error}") from None
@@ -119,7 +119,7 @@ def _environment(folder: Path | None) -> jinja2.Environment:
 
 def _run_in(tex: Markup) -> Markup:
     """Blocks that go on in the line of the label before them, despite any comments between."""
-    return Markup(re.sub(r"\A((?:%.*\n)*)\n+", r"\1", tex.strip()))
+    return Markup(re.sub(r"\A((?:%.*\n)*)\n+", r"\1", str(tex).strip()))
 
 
 def _svg_address(plot: Plot) -> Markup:

@@ -3,15 +3,15 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from string import Formatter
 from typing import Any
 
 from ...derive.vocabulary import Worded
 from .document import Node, Text
 
-_FOLDER = files(__package__) / "messages"
-LANGUAGES = tuple(sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir()))
+_FOLDER = Path(__file__).parent / "messages"
+LANGUAGES = tuple(sorted(file.stem for file in _FOLDER.glob("*.toml")))
 
 Filler = str | int | Node | Text
 

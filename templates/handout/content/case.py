@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Integral, Rational
+from sympy import Add, Integral, Pow, Rational
 
 from ....derive.derivation import Derivation, Law, Model, Proof, Unknown
 from ....derive.notation import ArgMax, Over, Times
@@ -97,16 +97,21 @@ class Case:
     @cached_property
     def settled(self) -> Context:
         """For what follows a printed and checked posterior, which is quicker to work from."""
-        if len(self.laws) != 1 or len(self.scalars) != 1 or self.model.observed is None:
+        given = notation.observed(self.model)
+        printed = {latex(law.subject): latex(law) for law in self.laws}
+        wanted = [notation.label("given", [summary.variable], given) for summary in self.scalars]
+        if not given or not printed.keys() >= set(wanted):
             return self.context
-        lines = (latex(self.laws[0]), *notation.meanings(self.proofs, every=False))
-        return Context(lines, self.context.fuller or self.context.lines)
+        lines = (*map(printed.__getitem__, wanted), *notation.meanings(self.proofs, every=False))
+        return Context(lines, self.context.fuller if self._unknown else None)
 
     def _marginals(self) -> list[str]:
-        """The marginal posteriors of several unknowns, if the steps that found them hold."""
+        """The marginal posteriors of a vector's components, if the steps that found them hold."""
         section = self.derivation.section(Topic.POSTERIOR)
         steps = (step for proof in section.proofs for step in proof.steps) if section else ()
-        if self._unknown or not all(self.checked.check(step).verdict.holds for step in steps):
+        if not any("[" in summary.name for summary in self.scalars):
+            return []
+        if not all(self.checked.check(step).verdict.holds for step in steps):
             return []
         given = notation.observed(self.model)
         return [
@@ -139,7 +144,7 @@ class Case:
         meanings = {
             density: Over(total.function, total),
             latex(summary.mean.subject): first,
-            latex(summary.variance.subject): second - first**2,
+            latex(summary.variance.subject): Add(second, -Pow(first, 2)),
             latex(summary.mode.subject): ArgMax(total.function, symbol, unknown.low, unknown.high),
             **({latex(self.checked.evidence.subject): total} if self.checked.evidence else {}),
         }

@@ -6,7 +6,6 @@ from typing import Any
 
 from sympy import Tuple
 
-from ....derive.derivation import Definition
 from ....derive.printing import latex, unworked
 from ....verify.derivation import CheckedDerivation
 from ....verify.derivation.records import Result, Summary
@@ -50,8 +49,7 @@ def example_section(lesson: Lesson) -> Iterator[Passage]:
 def setting(case: Case, words: Wording) -> Text:
     """The priors, the likelihood and the data, in a sentence or two."""
     model = case.model
-    stated = [notation.declaration(model, line) for line in model.lines]
-    lines = [Math(f"{row.left} {row.right}") for row in stated]
+    lines = [notation.stated(model, line, words) for line in model.lines]
     if model.observed is None:
         return words("example.lone", prior=words.listed(lines))
     values = [Math(f"{name} = {value}") for name, value in notation.data_values(model).items()]
@@ -161,7 +159,8 @@ def _marginal_cell(case: Case, summary: Summary) -> Text:
     name = notation.label("given", [summary.variable], notation.observed(case.model))
     if law is None or law.family is None or law.truncated:
         return _BLANK
-    return (Math(latex(law), True, rf"{name} \sim"),)
+    shown = Math(latex(law), True, rf"{name} \sim")
+    return (shown,) if case.settled is case.context else (shown, case.settled)
 
 
 def _components(case: Case, words: Wording) -> Iterator[Node]:
@@ -192,7 +191,7 @@ def _plug_in(case: Case, words: Wording) -> Iterator[Node]:
     digits = case.digits(case.focus)
     mean, plugged, error = map(case.checked.result, ("expectation", "plug-in", "plug-in-error"))
     if mean and plugged and error and error.number is not None and case.result("map"):
-        f = latex(mean.subject.args[1][0])
+        f = latex(mean.subject.args[1].args[0])
         definition = f"f({latex(case.focus.variable)})"
         gap = f"{latex(plugged.subject)} - {latex(mean.subject)}"
         rows = [
@@ -216,9 +215,12 @@ def compare_section(lesson: Lesson) -> Iterator[Passage]:
         raise lesson.spec.source.error(
             "'compare' needs at least two 'priors'", "sections", "compare"
         )
-    table = _table([_row(case, words) for case in cases], cases, words)
+    rows = [_row(case, words) for case in cases]
+    table, same = _table(rows, cases, words), {row["mle"] for row in rows}
     lead = words("compare.lead", table=Reference("priors"), count=words(f"count.{len(cases)}"))
-    lead = words.sentences(lead, words("compare.mle") if words("table.mle") in table.head else ())
+    lead = words.sentences(
+        lead, words("compare.mle") if len(same) == 1 and _BLANK not in same else ()
+    )
     caption = words("compare.caption", unknown=Math(latex(cases[0].focus.variable)))
     blocks = (Paragraph(lead), replace(table, key="priors", caption=caption))
     yield Passage("compare", words("chapter.compare"), blocks)
@@ -229,13 +231,13 @@ def _row(case: Case, words: Wording) -> dict[str, Text]:
     """The posterior mode is called the MAP estimate only where there is no other unknown."""
     summary, digits = case.focus, case.digits(case.focus)
     line = next(line for line in case.model.priors if line.name == summary.name.partition("[")[0])
-    prior = notation.declaration(case.model, line)
-    sign, _, right = prior.right.partition(" ")
+    name = notation.declaration(case.model, line).left
+    prior = Math(latex(line.distribution), implied=rf"{name} \sim" * notation.is_named(line))
     alone = len(case.scalars) == 1
     peak = case.result("map") or summary.mode if alone else summary.mode
     return {
         "": (case.name,) if case.name else (),
-        "prior": (Math(right, implied=f"{prior.left} {sign}"),),
+        "prior": (prior,),
         "posterior": _marginal_cell(case, summary),
         "mle": cell(case, case.checked.result("mle", summary.name), digits, words),
         "map" if alone else "mode": cell(case, peak, digits, words),

@@ -7,6 +7,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from sympy import Indexed
+
 from ....derive import model_names
 from ....derive.errors import InputError
 from ....derive.printing import latex
@@ -164,7 +166,7 @@ def _stages(lesson: Lesson, case: Case) -> Iterator[tuple[int, Case]]:
     if not observed.sample:
         lines[-1] = re.sub(r"\s*~", "[i] ~", lines[-1], count=1)
         data[observed.name] = [*data[observed.name]] * 2 ** (_STAGES - 1)
-    columns = notation.columns(case.model) if observed.sample else [observed.name]
+    columns = {observed.name, *(str(c.base) for c in observed.distribution.density.atoms(Indexed))}
     size = int(case.model.size or 0) if observed.sample else 2 ** (_STAGES - 1)
     counts = sorted({math.ceil(size ** (step / (_STAGES - 1)) - 1e-9) for step in range(_STAGES)})
     whole = {**data, **(case.model.data if observed.sample else {})}
@@ -196,7 +198,7 @@ def interval_section(lesson: Lesson) -> Iterator[Passage]:
     *tails, middle = events
     rows = [Row(name, rf"\approx {tail:f}") for name in tails]
     spelt = tuple(line for name, between in events.items() for line in case.share(name, *between))
-    context = Context(spelt if case.settled is case.context else case.settled.lines, spelt)
+    context = Context(spelt if case.settled is case.context else case.settled.lines, spelt or None)
     curves = case.checked.curves(first.name, _around(case))
     inside = [ends[0] + (ends[1] - ends[0]) * step / 80 for step in range(81)]
     percent = f"{(100 * level).normalize():f}"

@@ -1,6 +1,6 @@
 """A case's numbers for the symbols of the general formulas, so that working can be shown."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sympy import Indexed, Rational, S, Symbol, Tuple
@@ -33,7 +33,7 @@ def given_values(theory: Derivation, data: Data) -> Values:
         values[model.size] = S(len(numbers[model.observed.name]))
     for definition in theory.definitions:
         spelt = definition.expression.xreplace(values).doit()
-        cells = (cell for cell in spelt.atoms(Indexed) if cell.indices[0].is_Integer)
+        cells: Iterator[Any] = (cell for cell in spelt.atoms(Indexed) if cell.indices[0].is_Integer)
         known = {c: numbers[str(c.base)][c.indices[0] - 1] for c in cells if str(c.base) in numbers}
         if (value := spelt.xreplace(known)).is_Rational:
             values[definition.symbol] = value

@@ -25,6 +25,7 @@ class Lesson:
     def __init__(self, spec: Spec, sections: Sequence[str]) -> None:
         self.spec, self.sections, self.words = spec, sections, Wording(spec.language)
         self._said: set[object] = set()
+        self.tabulated: dict[object, Text] = {}
 
     def is_new(self, thing: object) -> bool:
         """True the first time only, so that nothing is introduced or explained twice."""

@@ -58,8 +58,8 @@ def _differ(case: Case, first: Result | None, second: Result | None) -> tuple[Ma
 
 
 def _prior(case: Case) -> Math:
-    row = notation.declaration(case.model, case.model.priors[0])
-    return Math(f"{row.left} {row.right}")
+    line = case.model.priors[0]
+    return Math(latex(line if notation.is_named(line) else line.distribution))
 
 
 def _map_as_mle(lesson: Lesson, case: Case) -> Passage | None:
@@ -84,7 +84,23 @@ def _mode_as_mean(lesson: Lesson, case: Case) -> Passage | None:
         return None
     wrong = f"{latex(first.mean.subject)} = {latex(first.mode.subject)}"
     contexts = (case.settled, case.context)
-    return _box(lesson, "mode", wrong, contexts, prior=_prior(case), mean=values[0], mode=values[1])
+    laws = [
+        Math(latex(law), True) for law in case.laws if law.distribution.variable == first.variable
+    ]
+    start = (
+        lesson.words("mistake.posterior", posterior=laws[-1])
+        if laws
+        else lesson.words("mistake.prior", prior=_prior(case))
+    )
+    return _box(
+        lesson,
+        "mode",
+        wrong,
+        contexts,
+        start=start,
+        mean=(*[case.settled] * bool(laws), values[0]),
+        mode=values[1],
+    )
 
 
 def _constant_as_density(lesson: Lesson, case: Case) -> Passage | None:
@@ -104,11 +120,12 @@ def _constant_as_density(lesson: Lesson, case: Case) -> Passage | None:
         return None
     exact = total.doit().rewrite(gamma) if all(abs(p) < 30 for p in prior.parameters) else None
     result = Result("area", total, exact, total.evalf(30)._to_mpmath(100))
+    declared = Context((latex(line),))
     return _box(
         lesson,
         "function" if namesake else "kernel",
         f"{name} = {latex(wrong)}",
-        (Context((latex(line),)),) * 2,
+        (declared, declared),
         family=(prior.family.name,),
         prior=Math(latex(line)),
         area=Math(f"{area} {notation.valued(result, 3)}", True),

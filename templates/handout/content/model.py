@@ -68,4 +68,6 @@ def _domain(lesson: Lesson, name: Symbol) -> list[str]:
     """A name's own domain, without the conditions that tie it to other names."""
     lines = notation.assumed(lesson.theory.derivation, name)
     own = [line for line in lines if line.startswith(f"{latex(name)} ")][:1]
-    return own + [line for line in lines if line.startswith(f"{latex(name)}_")][: name.is_Matrix]
+    return (
+        own + [line for line in lines if line.startswith(f"{latex(name)}_{{j}}")][: name.is_Matrix]
+    )

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from sympy import Eq, Expr, Indexed, MatrixSymbol, Rational, Symbol, Tuple
+from sympy import Eq, Expr, Indexed, Integer, MatrixSymbol, Rational, Symbol, Tuple
 
 from ....derive.derivation import Derivation, Law, Line, Model, Proof, Step
 from ....derive.notation import Label
@@ -80,6 +80,15 @@ def declaration(model: Model, line: Line) -> Row:
     return Row(density_name(model, line), f"{sign} {latex(distribution.density)}")
 
 
+def stated(model: Model, line: Line, words: Wording) -> Text:
+    """A line within a sentence. A density with no name needs its range beside it."""
+    row = declaration(model, line)
+    shown = Math(f"{row.left} {row.right}")
+    if is_named(line) or not support(line):
+        return (shown,)
+    return words("join.range", density=shown, range=Math(support(line)))
+
+
 def support(line: Line) -> str:
     """Where a scalar variable lies, such as `0 < θ < 1`; empty for a vector or a matrix."""
     distribution = line.distribution
@@ -136,12 +145,12 @@ def number(value: int | Fraction) -> str:
 
 
 def columns(model: Model) -> dict[str, tuple[int | Fraction, ...]]:
-    """The observations and covariates. Other given values are already in the model's lines."""
+    """Observations, covariates and matrices. Other given values are already in the lines."""
     if model.observed is None:
         return {}
     density = model.observed.distribution.density
     names = {model.observed.name, *(str(cell.base) for cell in density.atoms(Indexed))}
-    names |= {matrix.name for matrix in density.atoms(MatrixSymbol)}
+    names |= {matrix.name for matrix in _matrices(model)}
     return {name: values for name, values in model.data.items() if name in names}
 
 
@@ -152,9 +161,7 @@ def data_values(model: Model) -> dict[str, str]:
         return {}
     observed = model.observed
     variable: Any = observed.distribution.variable
-    across = {
-        matrix.name: matrix.cols for matrix in observed.distribution.density.atoms(MatrixSymbol)
-    }
+    across = {matrix.name: matrix.cols for matrix in _matrices(model)}
     shown = {}
     for name, values in given.items():
         entries = [number(value) for value in values]
@@ -162,12 +169,16 @@ def data_values(model: Model) -> dict[str, str]:
             for place, row in enumerate(_rows(entries, variable.rows), 1):
                 shown[latex(Symbol(f"{name}[{place}]"))] = f"({', '.join(row)})"
         elif across.get(name, 1) > 1:
-            rows = r" \\ ".join(" & ".join(row) for row in _rows(entries, across[name]))
+            rows = r" \\ ".join(" & ".join(row) for row in _rows(entries, int(across[name])))
             shown[latex(Symbol(name))] = rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
         else:
             single = len(entries) == 1 and not observed.sample
             shown[latex(Symbol(name))] = entries[0] if single else f"({', '.join(entries)})"
     return shown
+
+
+def _matrices(model: Model) -> set[MatrixSymbol]:
+    return Tuple(*(line.distribution.density for line in model.lines)).atoms(MatrixSymbol)
 
 
 def _rows(entries: list[str], length: int) -> list[list[str]]:
@@ -194,7 +205,7 @@ def valued(result: Result, digits: int) -> str:
     exact: Any = result.exact
     short = exact is not None and width(latex(exact)) <= _WIDEST_EXACT
     parts = [f"= {latex(exact)}"] if short else []
-    if not (short and exact.is_Integer):
+    if not (short and isinstance(exact, Integer)):
         ends = exact is not None and _terminating(exact, digits)
         parts.append(f"= {ends}" if ends else rf"\approx {rounded(result.decimal(), digits)}")
     return " ".join(parts)

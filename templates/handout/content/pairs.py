@@ -46,7 +46,7 @@ def _row(lesson: Lesson, lines: tuple[str, str]) -> TableRow:
     # Statistics are written out, since each row would otherwise define its own.
     posterior = law.distribution
     for definition in reversed(derivation.definitions):
-        if not definition.symbol.name.endswith("bar"):
+        if not latex(definition.symbol).startswith(r"\bar"):
             spelt = {definition.symbol: definition.expression}
             parameters = tuple(p.xreplace(spelt) for p in posterior.parameters)
             posterior = replace(posterior, parameters=parameters)

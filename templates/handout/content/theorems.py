@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sympy import Tuple
+from sympy import Integral, Sum, Tuple
 
 from ....derive.derivation import Definition, Law, Proof, Step
+from ....derive.notation import Over
 from ....derive.printing import latex
 from ....derive.vocabulary import Rule, Topic
 from ....verify.derivation.records import CheckedSection, Result
@@ -26,11 +27,14 @@ from ..document import (
     TableRow,
     Text,
 )
+from ..measure import width
 from . import notation
 from .lesson import Lesson, NotApplicableError
 
 _NAMELESS = ("normaliser", "limit")
 """Kinds of subject that only name the first side, which reads better without a name."""
+_RESULTLESS = (Topic.LIKELIHOOD, Topic.WEIGHTED, Topic.POSTERIOR, Topic.SEQUENTIAL)
+_WIDEST_INLINE = 24
 _MOST_ALIKE = 3
 
 
@@ -43,14 +47,35 @@ class _Theorem:
     result: Result | None = None
     law: Law | None = None
 
+    def is_about(self, topic: Topic) -> bool:
+        """Whether it states the topic's own result, and so may be put in the topic's words."""
+        if topic is Topic.NORMALISER:
+            return self.claims[0].steps[0].left.has(Integral, Sum)
+        return bool(self.result or self.law) or topic in _RESULTLESS
+
 
 def topic_section(lesson: Lesson, topic: Topic) -> Iterator[Passage]:
     section = lesson.theory.section(topic)
+    if section and topic is Topic.BAYES_FACTOR:
+        section = _from_the_evidences(section, lesson.theory.section(Topic.EVIDENCE))
     theorems = list(_theorems(section)) if section else []
     if not section or not theorems:
         raise NotApplicableError(_why_not(lesson, topic, section))
     for place, theorem in enumerate(theorems):
         yield _Writer(lesson, topic, theorem).passage(first=not place)
+
+
+def _from_the_evidences(section: CheckedSection, ours: CheckedSection | None) -> CheckedSection:
+    """End a Bayes factor's proof with the ratio of the two integrals that define it."""
+    theirs, factor = (
+        [proof for proof in section.proofs if proof.subject is None],
+        section.results[0],
+    )
+    if not (theirs and ours and ours.proofs) or factor.exact is None:
+        return replace(section, proofs=())
+    ratio: Any = Over(ours.proofs[-1].steps[0].left, theirs[-1].steps[0].left)
+    step = Step(ratio, factor.exact, Rule.INSERT, conditions=factor.conditions)
+    return replace(section, proofs=(*theirs, Proof((step,), factor.subject)))
 
 
 def _why_not(lesson: Lesson, topic: Topic, section: CheckedSection | None) -> str:
@@ -117,6 +142,8 @@ class _Writer:
         self.key = f"prior-{kind}" if topic is Topic.PRIOR else topic.value
         if self.derivation.model.observed is None and self.words.has(f"theorem.lone-{topic.value}"):
             self.key = f"lone-{topic.value}"
+        if theorem.result and theorem.result.key == "plug-in-error":
+            self.key = theorem.result.key
 
     def passage(self, first: bool) -> Passage:
         words, theorem = self.words, self.theorem
@@ -126,7 +153,7 @@ class _Writer:
             *self._said("lead" if first else ""),
             Statement("theorem", title, tuple(self._statement())),
             *([document.Proof(tuple(self._proof()))] if self._needs_proof() else []),
-            *(self._cases(theorem.result) if theorem.result else ()),
+            *(self._cases(theorem.result, title) if theorem.result else ()),
             *self._said("remark"),
         ]
         return Passage(self.topic.value, title, tuple(blocks))
@@ -157,7 +184,8 @@ class _Writer:
             *notation.assumed(derivation, *sides, conditions=conditions),
             *notation.meanings(claims, every=True),
         )
-        if not notation.speaks_for_itself(derivation.model):
+        unobserved = self.topic is Topic.PRIOR_PREDICTIVE  # The model has no line for its subject.
+        if unobserved or not notation.speaks_for_itself(derivation.model):
             return Context(fuller, fuller)
         assumed = notation.assumed(derivation, *sides, *data, conditions=conditions)
         return Context((*declared, *assumed, *notation.meanings(claims, every=False)), fuller)
@@ -173,13 +201,12 @@ class _Writer:
         ]
         if self.topic is Topic.POSTERIOR and theorem.law and notation.is_named(theorem.law):
             rows = [Row(latex(theorem.law.subject), rf"\sim {latex(theorem.law.distribution)}")]
-            ends += theorem.law.distribution.parameters
+            ends = list(theorem.law.distribution.parameters)
         firsts = [p.steps[0].left for p in theorem.claims if _head(p) != latex(p.subject or 0)]
         fresh = self._definitions(*ends, *firsts, *conditions)
         yield self._context(theorem.claims, conditions, *ends)
-        said = words(
-            f"claim.{self.key if words.has(f'claim.{self.key}') else 'any'}", **self._fillers()
-        )
+        own_words = theorem.is_about(self.topic) and words.has(f"claim.{self.key}")
+        said = words(f"claim.{self.key}" if own_words else "claim.any", **self._fillers())
         if conditions:
             supposed = words("claim.if", conditions=notation.conditions_text(conditions, words))
             said = words.sentences(supposed, said)
@@ -190,8 +217,13 @@ class _Writer:
     def _introduce(self, definitions: Sequence[Definition], key: str) -> Iterator[Node]:
         if definitions:
             yield Context(tuple(f"{latex(d.symbol)} := {latex(d.expression)}" for d in definitions))
-            named = [Math(latex(definition)) for definition in definitions]
-            yield Paragraph(self.words(key, definitions=self.words.listed(named)))
+            named = [latex(definition) for definition in definitions]
+            if sum(map(width, named)) < _WIDEST_INLINE:
+                yield Paragraph(self.words(key, definitions=self.words.listed([*map(Math, named)])))
+            else:
+                rows = [Row(latex(d.symbol), f"= {latex(d.expression)}") for d in definitions]
+                yield Paragraph(self.words("claim.notation"))
+                yield notation.aligned(rows, self.words, result=False)
 
     def _definitions(self, *expressions: Any) -> list[Definition]:
         """The names in these expressions that the reader has not met yet."""
@@ -228,12 +260,13 @@ class _Writer:
         """The words before a chain: by its rules, by the theorem, or by its place in the proof."""
         rules = [step.rule for step in proof.steps]
         is_last = place == len(self.theorem.proofs) - 1
+        squared = notation.kind_of(proof.subject) == "mean" and "^{2}" in latex(proof.subject)
+        lead = rules[0] is not Rule.LOGARITHM or Rule.STATIONARY in rules
         options = [
-            *(["second-order"] if Rule.SECOND_ORDER in rules else []),
-            *(["second-moment"] if self.key.endswith("variance") and not is_last else []),
-            *([f"{self.key}-{rules[0].value}"]),
-            *([rules[0].value] if rules[0] is not Rule.DENSITY else []),
-            *([self.key] if not place else []),
+            *["second-order"] * (Rule.SECOND_ORDER in rules),
+            *["second-moment"] * (squared and not is_last),
+            *[f"{self.key}-{rules[0].value}", rules[0].value] * lead,
+            *[self.key] * (not place and self.theorem.is_about(self.topic)),
             "first" if not place else "last" if is_last else "next",
         ]
         return next(key for option in options if self.words.has(key := f"connect.{option}"))
@@ -245,15 +278,15 @@ class _Writer:
         changes = [Math(rf"{latex(d.symbol)} := {latex(d.expression)}") for d in step.where]
         return self.words("join.detail", rule=rule, detail=self.words.listed(changes))
 
-    def _cases(self, result: Result) -> Iterator[Node]:
+    def _cases(self, result: Result, title: Text) -> Iterator[Node]:
         """What the result is when its conditions fail, unless the same cases were listed before."""
         words = self.words
         cases = [case for case in result.cases if case.absent or case.value is not None]
         outcomes = tuple((case.value, case.absent) for case in cases)
         if not outcomes:
             return
-        if not self.lesson.is_new(outcomes):
-            yield Paragraph(words("cases.again"))
+        if (earlier := self.lesson.tabulated.setdefault(outcomes, title)) is not title:
+            yield Paragraph(words("cases.again", title=earlier))
             return
         rows = []
         for case in cases:

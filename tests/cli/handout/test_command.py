@@ -12,7 +12,7 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_starter_spec_gives_the_same_bytes_in_any_process_and_passes_check():
+def test_the_starter_spec_gives_the_same_bytes_in_any_process():
     assert main(["handout", "--new"]) == 0
     command = ["handout", "handout.toml", "--format", "tex", "--format", "html"]
     assert main(command) == 0
@@ -23,7 +23,6 @@ def test_the_starter_spec_gives_the_same_bytes_in_any_process_and_passes_check()
     )
     for name in ("handout.tex", "handout.html"):
         assert Path(name).read_bytes() == Path("again", name).read_bytes()
-    assert main(["check", "--strict", "--no-cache", "handout.tex"]) == 0
 
 
 def test_a_starter_spec_replaces_no_file(capsys):

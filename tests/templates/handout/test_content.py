@@ -26,7 +26,7 @@ def test_the_table_of_three_heads_is_right_and_fails_when_altered(spec):
     tex = handout.texts["coin.tex"]
     assert passes(tex)
     assert passes(handout.texts["coin.md"], ".md")
-    preamble, flat, fair, loaded = tex.split("% bayesproof: reset")
+    preamble, flat, fair, loaded = re.split(r"% bayesproof: reset(?=\n.*assume \\theta \\sim)", tex)
     assert r"\frac{4}{5} = 0.8$" in flat
     assert r"\frac{8}{9} \approx 0.889$" in loaded
     for right, wrong in [
@@ -117,3 +117,24 @@ def test_a_handout_shows_in_a_notebook(spec):
     shown = build_handout(spec('sections = ["model"]'))._repr_html_()
     assert shown.startswith("<iframe srcdoc=")
     assert "&lt;math" in shown
+
+
+def test_the_further_theorems_state_their_own_results(spec):
+    sections = '["prior-predictive", "sequential", "expectation", "bayes-factor", "fisher"]'
+    more = f'priors = ["Beta(2, 2)", "Beta(1, 1)"]\nfunction = "theta^2"\nsections = {sections}'
+    handout = build_handout(spec(more))
+    assert not (handout.failures or handout.warnings)
+    theorems = dict(
+        re.findall(r"(?s)theorem\}\[\{(.*?)\}\](.*?)\\end\{theorem", handout.texts["coin.tex"])
+    )
+    assert r"\mathrm{BF} &=" in theorems["Bayes factor"]
+    assert r"\mathcal{I}(\theta) &=" in theorems["Fisher information"]
+
+
+def test_a_density_with_no_name_is_printed_with_its_range(spec):
+    head = 'handout = 1\ntitle = "t"\nmodel = ["p ~ Beta(2, 2) T[0.5, 1]", "k ~ Binomial(10, p)"]\n'
+    handout = build_handout(spec('data = { k = 3 }\nsections = ["example"]', head))
+    assert not (handout.failures or handout.warnings)
+    assert r"for $\frac{1}{2} < p < 1$" in handout.texts["coin.tex"]
+    mean = stats.beta(5, 9).expect(lb=0.5, conditional=True)
+    assert rf"\approx {mean:.3f}" in handout.texts["coin.tex"]
