@@ -61,7 +61,7 @@ def _check(document: Document, options: Options, asserted: bool) -> Checked:
     judge, reporter = Judge(context), Reporter(document, options.curves)
     claims: dict[int, list[Claim]] = {}
     for entry in context.outline.entries:
-        if entry.signs and not entry.assumed:
+        if entry.signs:
             findings, surveyor = judge.chain(entry)
             claims[entry.index] = [
                 reporter.claim(entry, *found, surveyor) for found in findings.items()

@@ -74,9 +74,9 @@ CUES = _table(
     r"errat(?:um|a)|slip|flaw\w*|bogus|oops|should (?:be|read|have been)|spot the|"
     r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|不成立|不正[确確]|"
     r"[误誤](?:以[为為]|[认認][为為]|[写寫印])|勘[误誤]|判[断斷]|不[对對]",
-    solving=r"\b(?:solv\w+|solutions?|set(?:ting|s)?|equat(?:e|ing)|requir\w+|such that|"
+    solving=r"\b(?:solv\w+|solutions?|set(?:ting)?|equat(?:e|ing)|requir\w+|such that|"
     r"satisf(?:y|ying)|subject to|constrain\w*|conditions?|hypothes[ie]s|roots?|must|want|"
-    r"find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
+    r"(?<!we )(?<!one )(?<!and )find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
     r"令|解得|求解|方程|[满滿]足|使得|[约約]束|[条條]件是|要求",
     supposing=r"\b(?:if|when(?:ever)?|suppos\w+|(?<!not )assum\w+|provided|unless|in (?:the|this|that) "
     r"(?:special )?case|special case|case of|under(?! the (?:trace|sum|integral))|given that|whether|then only|at the "

@@ -329,6 +329,10 @@ class Declarations:
             if argument.op == "sym" and plain(argument.name) not in ("I", "0"):
                 for role in sorted(roles):
                     self.trait(entry, argument, role)
+        if [parameter.name for parameter in family.parameters] == ["low", "high"] and len(
+            arguments
+        ) == 2:
+            self._bound(entry, "<", *arguments)
         if variable is not None:
             for role in _ROLES[family.variable]:
                 self.trait(entry, variable, role)

@@ -100,7 +100,7 @@ class Facts:
         if not filed:
             return []
         start = bisect_left(filed, entry.index, key=_place)
-        reach = _LOOKED_AT * (20 if entry.strict else 1)
+        reach = _LOOKED_AT * (20 if entry.strict else 4 if key == "density" else 1)
         earlier = list(_visible(reversed(filed[max(0, start - reach) : start]), entry))
         later = [
             fact
@@ -110,7 +110,7 @@ class Facts:
             and (own or fact.entry is not entry)
         ]
         trailing = [fact for fact in later if trails(fact.entry, entry)]
-        everywhere = [f for f in filed[:_LOOKED_AT] if _is_global(f.entry) and f not in earlier]
+        everywhere = [f for f in filed[:_LOOKED_AT] if is_global(f.entry) and f not in earlier]
         same_formula = [fact for fact in earlier if fact.entry.passage is entry.passage]
         local = [fact for fact in earlier if fact.entry.section is entry.section]
         ordered = [*same_formula, *trailing, *local, *later, *earlier, *everywhere]
@@ -121,7 +121,7 @@ def _place(fact: Fact) -> int:
     return fact.entry.index
 
 
-def _is_global(entry: Entry) -> bool:
+def is_global(entry: Entry) -> bool:
     return entry.assumed and entry.formula.start < 0
 
 
@@ -179,7 +179,13 @@ def families(node: Node, declared: bool = False) -> tuple[Family, ...]:
     short = (len(name) == 1 and name not in "NUt" and not styled) or node.name.startswith(
         ("\\Gamma", "\\mu", "\\gamma", "\\beta")
     )
-    return () if short and not declared else find(name)
+    density = (
+        name == "F"
+        and node.op == "call"
+        and len(node.args[1].args) == len(node.args[2].args) - 1 == 1
+    )
+    density = density and all(part.op == "num" for part in node.args[2].children)
+    return () if short and not (declared or density) else find(name)
 
 
 def _by_letter(node: Node, arguments: tuple[Node, ...]) -> Family:

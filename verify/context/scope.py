@@ -7,7 +7,7 @@ from typing import Any
 
 from ..documents.model import Document
 from ..formulas import notation as n
-from ..formulas.tree import ZERO, Node, call, constant, num, sym, walk
+from ..formulas.tree import HALF, ZERO, Node, call, constant, num, sym, walk
 from ..records import Options
 from . import calls, cues
 from .declarations import Declarations, definition_key, is_density, symbols_of
@@ -161,6 +161,7 @@ class Scope:
             if fact.entry.index < self.entry.index
             or not (fact.target in own or (fact.target.op != "sym" and fact.target in heads))
         ]
+        found = [f for f in found if not (HALF in f.value.args[1:] and self.is_array(f.target))]
         return sorted(found, key=lambda fact: fact.doubtful)
 
     def _laws(self, name: str) -> list[Law]:
@@ -267,6 +268,13 @@ class Scope:
     def conditions(self) -> list[Node]:
         """The inequalities that tie this statement's symbols together, nearest first."""
         names = {symbol.name for symbol in self.reach} | set(self.points.values())
+        if self.entry.strict:
+            assumed = [
+                f for name in sorted(names) for f in self.facts.near(Condition, name, self.entry)
+            ]
+            names |= {
+                name for fact in assumed if fact.entry.assumed for name in fact.relation.names
+            }
         found: dict[frozenset[Node], list[Condition]] = {}
         for name in sorted(names):
             for fact in self.facts.near(Condition, name, self.entry):
@@ -283,7 +291,11 @@ class Scope:
                     and fact.relation.names <= names
                 ):
                     kept = found.setdefault(fact.relation.free, [])
-                    if not kept or kept[0].entry.passage.sentence == fact.entry.passage.sentence:
+                    if (
+                        not kept
+                        or fact.entry.assumed
+                        or kept[0].entry.passage.sentence == fact.entry.passage.sentence
+                    ):
                         kept.append(fact)
         facts = sorted({f for kept in found.values() for f in kept}, key=self._distance)
         return list(dict.fromkeys([*self._implied, *(fact.relation for fact in facts)]))

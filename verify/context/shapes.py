@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 
 from ..formulas import notation as n
-from ..formulas.tree import MINUS_ONE, ONE, TWO, Node, num, sym, walk
+from ..formulas.tree import MINUS_ONE, ONE, Node, num, sym, walk
 from .facts import families, plain
 
 Slot = tuple[object, ...]
@@ -67,7 +67,14 @@ class Kinds:
         for part in (part for chain in chains for node in chain for part in walk(node)):
             if part.op == "sym" and slot(part)[1:] in ((), ("*",)):
                 whole = part.name[5:-1] if part.name.startswith(r"\bar{") else part.name
-                if (whole,) != slot(part) and self.of.get((whole,)) is Kind.COLUMN:
+                averaged = (
+                    whole != part.name
+                    and self.of.get((whole, "*")) is None
+                    and "mathbf" not in whole
+                )
+                worded = part.name[:2].isalpha() and len(part.name) > 1
+                member = (whole,) != slot(part) and self.of.get((whole,)) is Kind.COLUMN
+                if member or averaged or worded or slot(part) == ("n",):
                     self.of.setdefault(slot(part), Kind.SCALAR)
             elif part.op == "call" and (pair := _variable_and_value(part)):
                 if kind := self.of.get(slot(pair[0])):
@@ -339,7 +346,7 @@ class Sizes:
         for rows, columns in list(self._sizes.values()):
             rows, columns = self._find(rows), self._find(columns)
             if rows is not columns and not isinstance(columns, Node):
-                self._parent[columns] = TWO if rows is sym("p") else sym("p")
+                self._parent[columns] = sym("r" if rows is sym("p") else "p")
         rows, columns = (self._find(side) for side in size)
         if not self._declared(symbol):
             self.guessed.add(slot(symbol))

@@ -7,7 +7,7 @@ from ..formulas.tree import BINDERS, INF, ONE, Node, constant, items, sym, walk
 from .calls import Usage
 from .facts import Facts, Law, Trait, plain
 from .outline import Section
-from .shapes import Kind, Kinds, Slot, slot
+from .shapes import Kind, Kinds, Slot, is_capital, slot
 
 _KINDS = {"vector": Kind.COLUMN, "scalar": Kind.SCALAR}
 _MATRIX_ROLES = ("matrix", "definite", "orthogonal", "projection", "diagonal", "square")
@@ -118,7 +118,9 @@ class Habits:
             ]
             for trait in sorted(traits, key=lambda trait: trait.entry.section is section):
                 flat = len(trait.details) == 2 and trait.details[1] is ONE
-                if trait.role in _MATRIX_ROLES:
+                if trait.details[:1] == (ONE,) and trait.role in ("matrix", "vector"):
+                    declared[slot(symbol)] = Kind.ROW
+                elif trait.role in _MATRIX_ROLES and (is_capital(symbol.name) or trait.details):
                     declared[slot(symbol)] = Kind.COLUMN if flat else Kind.MATRIX
                 elif trait.role in _KINDS:
                     declared[slot(symbol)] = _KINDS[trait.role]

@@ -12,6 +12,7 @@ from .failures import Misshapen, Undefined, Unsupported
 from .matrices import Identity, Matrix, Value, as_matrix, column, diagonal, kronecker, number
 from .matrices import transpose as transposed
 
+_MODEST = 2000
 MAX_BITS = 4000
 """No exponent and no argument of exp, Gamma or a circular function has more bits than this."""
 
@@ -147,6 +148,8 @@ def _modest(function: Callable[..., Value]) -> Callable[..., Value]:
     """mpmath's hypergeometric series take seconds, or fail, on large parameters."""
 
     def checked(*arguments: Value) -> Value:
+        if sorted(abs(number(argument)) for argument in arguments)[-2] > _MODEST:
+            raise Unsupported("a special function with very large parameters")
         try:
             return _real(function)(*arguments)
         except libmp.NoConvergence:

@@ -43,9 +43,9 @@ class Matrix:
         if isinstance(other, Identity):
             other = other.sized(len(self.rows))
         if not isinstance(other, Matrix):
-            if other != 0:
+            if other != 0 and len(self.rows[0]) > 1:
                 raise Misshapen
-            return self
+            return self.map(lambda entry: entry + other) if other != 0 else self
         if self.shape != other.shape:
             raise Misshapen
         pairs = zip(self.rows, other.rows, strict=True)

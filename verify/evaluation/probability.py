@@ -351,7 +351,8 @@ def _find_random_names(world: World, nodes: list[Node]) -> set[str]:
         if "random" in scope.traits(s)
         or s.name in scope.events
         or any(
-            isinstance(f.fact, Law) and (f.variable.name == s.name or f.variable.name not in names)
+            (isinstance(f.fact, Law) or s.name not in scope.fixed)
+            and (f.variable.name == s.name or f.variable.name not in names)
             for f in net.choices(s, frozenset(), "p") or net.factors(s.name)[: not s.children]
         )
         or (plain(s.name) in "XYZ" and scope.habits.kinds.kind(s) is not Kind.MATRIX)

@@ -253,7 +253,16 @@ def _array(world: World, symbol: Node, key: Key) -> Value:
     if (mirror := _mirrored(symbol)) is not None:
         value = world.value(mirror)
         return value.transpose() if isinstance(value, Matrix) else value
-    rows, columns = (_side(world, side) for side in scope.size(symbol))
+    sizes = scope.size(symbol)
+    shown = scope.habits.dimension
+    if (
+        shown is not None
+        and sizes[0] is not shown
+        and any(shown in node.free for node in scope.entry.nodes)
+    ):
+        if world.choose("the sizes of arrays", "", f"every size is {shown.name}"):
+            sizes = shown, ONE if sizes[1] is ONE else shown
+    rows, columns = (_side(world, side) for side in sizes)
     if scope.habits.kinds.kind(symbol) is Kind.COLUMN:
         name = plain(symbol.name)
         components = [sym(name, *symbol.children, num(i + 1)) for i in range(rows)]

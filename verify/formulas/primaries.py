@@ -516,6 +516,9 @@ class Primaries(Cursor):
                 raise Unreadable("the differential of an expression")
             variables.append(self._symbol())
         self.expect("}")
+        powers = [constant(v.args[1]) if v.op == "pow" else 1 for v in variables]
+        if constant(order) not in (None, 1, sum(p or 0 for p in powers)) and None not in powers:
+            raise Unreadable("a derivative whose orders above and below the bar differ")
         node = body
         for variable in variables:
             if variable.op == "pow" and order is not ONE:

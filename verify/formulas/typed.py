@@ -8,6 +8,7 @@ from ...derive.families import find
 from . import notation as n
 
 _TOKEN = re.compile(r"\d+\.?\d*(?:[eE][-+]?\d+)?|\.\d+|[^\W\d]\w*|\*\*|[<>=!:~]=|\S")
+_WORD = re.compile(r"(?<![^\W\d])[A-Za-z]{2,4}(?![\w(])")
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "~=": r"\approx", "~": r"\sim",
           "*": r"\cdot", "|": "|", "%": r"\%", "oo": r"\infty", "inf": r"\infty", "in": r"\in"}  # fmt: skip
 _CALLS = {"gamma": r"\Gamma", "beta": "B", "Abs": r"\operatorname{abs}"}
@@ -25,6 +26,8 @@ def as_latex(formula: Any) -> str:
     text = formula.strip()
     if re.search(r"[\\{}$]", text):
         return text.strip("$")
+    alone = set(re.findall(r"(?<![^\W\d])[A-Za-z](?![^\W\d])", text))
+    text = _WORD.sub(lambda m: " ".join(m[0]) if _is_product(m[0], alone) else m[0], text)
     if not re.search(r"[^\W\d_]{2}|\*|[<>=!~]=|\^[-(]|\^\w\w|\d[eE][-+]?\d|~|\w\[", text):
         return text
     tokens = _TOKEN.findall(text)[::-1]
@@ -32,6 +35,12 @@ def as_latex(formula: Any) -> str:
     while tokens:
         parts += [tokens.pop(), _run(tokens, 0)]
     return " ".join(parts).replace(" ,", ",")
+
+
+def _is_product(word: str, alone: set[str]) -> bool:
+    """`2ab` beside `a` and `b` is a product, and no name."""
+    known = word in n.FUNCTIONS or word in _SIGNS or word in n.MOMENTS or "\\" + word in n.GREEK
+    return not known and set(word) <= alone
 
 
 def _name(word: str) -> str:

@@ -7,6 +7,8 @@ from .estimate import UNDEFINED, Function, NoConvergence, Real, bits_for, finite
 
 # Past this u, a point next to a non-zero end has a mantissa of millions of bits.
 _LONGEST = 4e6
+# Up to this u a point is well inside the range, and a gap in the function there is no tail.
+_INSIDE = 3
 
 
 class Integrand:
@@ -38,6 +40,8 @@ class Integrand:
         if value is None and depth <= 12:
             beside = mp.ldexp(node.weight * self.chart.scale, -self.precision)
             value = self._call(mp.fadd(x, beside, exact=True), 3 * self.precision)
+        if value is None and depth <= _INSIDE:
+            raise self.failure
         return None if value is None else value * node.weight
 
     def rounding_loss(self, side: int, reach: float) -> Real:

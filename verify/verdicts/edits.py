@@ -99,7 +99,7 @@ def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
                 i, top.end, ("(", _inner(top), ")") if top.node.op == "add" else (_inner(top),)
             )
         if text == "^" and top and not _is_limit(texts, sites, i):
-            yield Edit(i, top.end, ("",))
+            yield Edit(i, top.end, ("",), telling=not top.node.free)
         if text == "^" and (places := _transposes(texts, i)):
             yield Edit(i, places[0][1], ("",))
             kept = zip((end for _, end in places), (start for start, _ in places[1:]), strict=False)
@@ -193,12 +193,14 @@ def candidates(side: Side, names: list[Node], telling: bool) -> Iterator[Edit]:
         yield from _symbols(texts, sites, names)
 
 
+def spelt(side: Side, edit: Edit, lexed: dict[str, list[Token]]) -> list[Token]:
+    """The tokens that an edit puts in. `lexed` gives the tokens of new LaTeX."""
+    runs = (lexed[p] if isinstance(p, str) else side.tokens[p[0] : p[1]] for p in edit.pieces)
+    return [token for run in runs for token in run]
+
+
 def applied(side: Side, edit: Edit, lexed: dict[str, list[Token]]) -> list[Token]:
-    """The side's tokens after the edit. `lexed` gives the tokens of new LaTeX."""
-    tokens = list(side.tokens[: edit.start])
-    for piece in edit.pieces:
-        tokens += lexed[piece] if isinstance(piece, str) else side.tokens[piece[0] : piece[1]]
-    return tokens + list(side.tokens[edit.end :])
+    return [*side.tokens[: edit.start], *spelt(side, edit, lexed), *side.tokens[edit.end :]]
 
 
 def flipped(sign: str) -> list[str]:

@@ -48,7 +48,8 @@ class Failure:
         self.exact = [survey for survey in search.surveys if not survey.setting.generic]
         self.generic = [survey for survey in search.surveys if survey.setting.generic][:1]
         self.rows = [survey for survey in rows if survey.failed]
-        self.first = self.rows[0] if self.rows and forms.solves(link.scope) else self._likeliest()
+        given = self.rows and (forms.solves(link.scope) or any(e.entry.assumed for e in equations))
+        self.first = self.rows[0] if given else self._likeliest()
         bare = [s for s in self.exact if s.setting.choices == ((DEFINITIONS, 1),)]
         self.mendable = [*self.generic, self.first, *bare, *rows[:1]]
 
@@ -137,7 +138,8 @@ class Failure:
     def _case(self) -> tuple[str | None, list[Mend]]:
         """None and the corrections, if the failure is a mistake; otherwise why it may not be."""
         link, first = self.link, self.first
-        premise = forms.is_premise(link)
+        numeric = bool(first.failed) and not (first.failed[0].leaves or first.failed[0].facts)
+        premise = forms.is_premise(link) and not numeric
         if not first.failed:
             reason = why_not(first)
         elif premise:
@@ -147,6 +149,8 @@ class Failure:
         else:
             reason = self._obstacle(mended=True) or (None if self.search.complete else _NEEDS_SLIP)
         mender = Mender(self.surveyor, link, self.mendable if reason is None else self._near())
+        if reason is None and link.entry.marker:
+            return None, []
         if reason is None and (mends := mender.by_value()):
             return self._obstacle(mended=False), mends
         if self.rows and forms.solves(link.scope):

@@ -169,6 +169,14 @@ def undecided(link: Link, declared: bool, reason: str) -> Finding:
     kernel = link.sign == r"\propto" and is_density(head) and "call" not in link.right.ops
     if link.entry.asserted or (link.entry.strict and link.right.op != "sym" and head.op != "sym"):
         finding = unchecked(reason)
+    elif (
+        defining
+        and is_density(head)
+        and head.name != "f"
+        and not link.right.free
+        and not scope.all_laws
+    ):
+        return stated("a given value")
     elif (not declared or head.op == "sym") and (
         (kernel and not link.place) or (defining and _is_name(head))
     ):
@@ -179,7 +187,9 @@ def undecided(link: Link, declared: bool, reason: str) -> Finding:
         finding = unchecked(reason)
     constraint = not link.place or not link.right.free
     finding.is_open = constraint and link.sign in n.EQUALITIES and not declared
-    finding.is_open &= not is_density(head)
+    finding.is_open &= not is_density(head) and not (
+        link.left.op == "sym" and "int" in link.right.ops
+    )
     return finding
 
 

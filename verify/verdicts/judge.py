@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..context.declarations import is_density, symbols_of
-from ..context.facts import Condition, Definition, Fact, Law, distribution
+from ..context.facts import Condition, Definition, Fact, Law, distribution, is_global
 from ..context.outline import Entry
 from ..context.scope import Context, Scope
 from ..evaluation.calculus import integral_depth
@@ -33,8 +33,16 @@ WORK = 50_000
 """The nodes that one link may evaluate at 30 digits: under half a second."""
 REDUCED_DIGITS = 12
 CASCADE = "it follows from the mistake reported before it"
+_ELSEWHERE = "it holds only at values that were given elsewhere"
 _EQUATIONS = 2
 _EQUATION_WORK = 8_000
+
+
+def _effort(link: Link) -> int:
+    """A search for a maximum needs the most work, and an average over many variables deserves least."""
+    if (link.left.ops | link.right.ops) & {"argmax", "argmin"} or link.scope.estimator:
+        return 6
+    return 1 if link.scope.averages else 2
 
 
 class Judge:
@@ -48,8 +56,14 @@ class Judge:
 
     def chain(self, entry: Entry) -> tuple[dict[int, Finding], Surveyor]:
         """The findings on a statement's links, by their places."""
-        self.equations = [e for e in self.equations[-20:] if e[0].entry.section is entry.section]
+        self.equations = [
+            e
+            for e in self.equations[-20:]
+            if e[0].entry.section is entry.section or is_global(e[0].entry)
+        ]
         self.scope = Scope(self.context, entry)
+        if entry.assumed:
+            return self._assume(entry), Surveyor(Trial(self.scope, 0))
         self.surveyor = Surveyor(Trial(self.scope, self.context.options.digits))
         findings: dict[int, Finding] = {}
         for place, sign in enumerate(entry.signs):
@@ -61,6 +75,13 @@ class Judge:
                 if finding.link and sign in n.EQUALITIES and (finding.is_open or refuted):
                     self.equations.append((finding.link, finding.verdict))
         return findings, self.surveyor
+
+    def _assume(self, entry: Entry) -> dict[int, Finding]:
+        """An assumed equation that defines nothing is one that later links may rest on."""
+        if entry.signs == ["="] and not self.context.facts.of(entry):
+            left, right = entry.nodes
+            self.equations.append((Link(self.scope, 0, left, right, "=", 0), Verdict.STATED))
+        return {}
 
     def _withdraw(self, entry: Entry, finding: Finding, place: int) -> None:
         blamed = place - (bool(finding.mends) and finding.mends[0].side == "left")
@@ -106,7 +127,7 @@ class Judge:
         trial, wanted = self.surveyor.trial, self.context.options.digits
         nested = max(map(integral_depth, (link.left, link.right))) > 1
         generous = link.entry.strict or len(self.context.outline.entries) < 12
-        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else 1))
+        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else _effort(link)))
         self.surveyor.patient = generous or nested
         for digits in (wanted, REDUCED_DIGITS)[nested : 1 + (generous or nested)]:
             reduced = digits == REDUCED_DIGITS
@@ -129,8 +150,16 @@ class Judge:
             return unchecked("the variable that it is a function of is not named")
         search = self.surveyor.search(comparison, starts)
         if search.surveys[-1].holds:
-            return self._holding(link, search.surveys[-1])
+            finding = self._holding(link, search.surveys[-1])
+            if finding.reason != _ELSEWHERE:
+                return finding
+            search.surveys.pop()
+            search.complete = False
+            slip = Failure(self.surveyor, link, search, [], []).finding()
+            return slip if slip.verdict is Verdict.REFUTED and slip.mends else finding
         rows = self._under_equations(link, starts[0])
+        if not rows and self._shares_symbols_with_assumed_equation(link):
+            return unchecked("no instance was found that meets all of its assumptions")
         if rows and rows[-1][0].holds:
             survey, verdict = rows[-1]
             return unchecked(CASCADE) if verdict is Verdict.REFUTED else self._holding(link, survey)
@@ -163,6 +192,12 @@ class Judge:
             for fact in facts:
                 fact.withdrawn = True
 
+    def _shares_symbols_with_assumed_equation(self, link: Link) -> bool:
+        names = {symbol.name for symbol in link.scope.reach}
+        return any(
+            o.entry.assumed and names & (o.left.names | o.right.names) for o, _ in self.equations
+        )
+
     def _usable_equations(self, link: Link) -> list[tuple[Link, Verdict]]:
         closure = network_of(self.scope).closure
         names = closure(listed(link.left, link.right))
@@ -171,8 +206,11 @@ class Judge:
             for other, verdict in reversed(self.equations)
             if other.comparison is not None
             and not other.comparison.heavy
-            and {other.left, other.right} != {link.left, link.right}
-            and closure(listed(other.left, other.right)) <= names | link.scope.habits.integers
+            and (other.entry.assumed or {other.left, other.right} != {link.left, link.right})
+            and (
+                other.entry.assumed
+                or closure(listed(other.left, other.right)) <= names | link.scope.habits.integers
+            )
             and (
                 verdict is not Verdict.REFUTED
                 or (not link.place and other.entry.passage is link.entry.passage)
@@ -250,7 +288,7 @@ class Judge:
             and link.right.free
             and max(distances, default=0) > 3
         ):
-            return "it holds only at values that were given elsewhere"
+            return _ELSEWHERE
         if link.sign in n.ORDERS and outcome.leaves:
             guessed = weighing.has_guessed_range(link, outcome)
             if outcome.doubts or (guessed and not (entry.formula.display or entry.strict)):

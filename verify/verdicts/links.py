@@ -229,9 +229,11 @@ def variable_sets(link: Link) -> list[list[Node]]:
         return [list(items(note))]
     subject, head = scope.subject, link.entry.statement.sides[0].node
     if not subject:
-        shared = sorted((link.left.free | link.right.free), key=repr)
+        shared = sorted(link.left.free | link.right.free, key=repr)
         both = [s for s in shared if s in link.left.free and s in link.right.free] or shared
-        return [[symbol] for symbol in both if not scope.domain(symbol).integer][:8]
+        both = [s for s in both if not scope.domain(s).integer and s.name not in ("e", r"\pi")]
+        unknowns = [s for s in both if s.name.startswith("\\") and not s.name.startswith(r"\bar")]
+        return [[symbol] for symbol in [*unknowns, *(s for s in both if s not in unknowns)]][:8]
     if link.sign != r"\propto" and len(subject) == 1 and _is_density_or_law(head):
         return [subject]
     unknowns = [s for s in subject if s.name.startswith("\\") or s.name in "pw"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
+from operator import itemgetter
 
 from mpmath import mp, mpf
 
@@ -23,6 +25,8 @@ from .trial import Setting, Status
 
 WORK = 25_000
 _PARSING_COST = 20
+_RUN = 4
+_EDITS = 600
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,8 @@ class Mender:
         link = self.link
         return link.entry.statement.sides[link.start if name == "left" else link.place + 1]
 
-    def find(self, telling: bool, sides: tuple[str, ...] = ("right", "left")) -> list[Mend]:
-        return self._checked(self._candidates(telling, sides))
+    def find(self, telling: bool) -> list[Mend]:
+        return self._checked(self._candidates(telling))
 
     def _checked(self, candidates: Iterator[Mend]) -> list[Mend]:
         """The first edit that holds, and a second if one is found at little more cost."""
@@ -82,7 +86,7 @@ class Mender:
             trial.budget = outer
         return found
 
-    def _candidates(self, telling: bool, sides: tuple[str, ...]) -> Iterator[Mend]:
+    def _candidates(self, telling: bool) -> Iterator[Mend]:
         link = self.link
         self.trial.share_worlds(True)
         if not telling and link.sign in n.ORDERS:
@@ -93,8 +97,8 @@ class Mender:
         local = frozenset(bare_names(link.left) | bare_names(link.right))
         if link.sign in n.ORDERS and telling:
             return
-        queues = [(name, edits.candidates(self._side(name), names, telling)) for name in sides]
-        for name, edit in _interleaved(queues):
+        ranked = [pair for name in ("right", "left") for pair in self._ranked(name, names, telling)]
+        for _, name, edit in sorted(ranked, key=itemgetter(0)):
             side = self._side(name)
             self.trial.budget.spend(_PARSING_COST + len(side.tokens) // 4)
             node = read_side(edits.applied(side, edit, self._lexed), self._parsed).node
@@ -110,6 +114,33 @@ class Mender:
                 yield Mend(name, link.edited(name, node), edit, telling=edit.telling)
         if not telling and link.scope.subject:
             yield from self._other_signs()
+
+    def _ranked(
+        self, name: str, names: list[Node], telling: bool
+    ) -> Iterator[tuple[float, str, Edit]]:
+        """Edits that make a side read more like the other come first, then those of the newer side."""
+        side = self._side(name)
+        other = _runs(
+            [token.text for token in self._side("left" if name == "right" else "right").tokens]
+        )
+        texts = [token.text for token in side.tokens]
+        for order, edit in enumerate(islice(edits.candidates(side, names, telling), _EDITS)):
+            before, after = (
+                texts[max(0, edit.start - _RUN + 1) : edit.start],
+                texts[edit.end : edit.end + _RUN - 1],
+            )
+            new = [token.text for token in edits.spelt(side, edit, self._lexed)]
+            old = texts[edit.start : edit.end]
+            gain = len(_runs(before + new + after) & other) - len(
+                _runs(before + old + after) & other
+            )
+            yield (
+                -max(-1, min(gain, 2)) * 30
+                + order * (1 if name == "right" else 2)
+                + 10 * (name == "left"),
+                name,
+                edit,
+            )
 
     def _other_signs(self) -> Iterator[Mend]:
         for sign in edits.flipped(self.link.sign):
@@ -195,13 +226,5 @@ class Mender:
         return "ordered" in survey.held[0].marks and events[0] != events[1]
 
 
-def _interleaved(queues: list[tuple[str, Iterator[Edit]]]) -> Iterator[tuple[str, Edit]]:
-    """Take from the first side mostly, since a slip is usually in the newer line."""
-    while queues:
-        for place, (name, queue) in enumerate(list(queues)):
-            for _ in range(8 if place else 24):
-                edit = next(queue, None)
-                if edit is None:
-                    queues.remove((name, queue))
-                    break
-                yield name, edit
+def _runs(texts: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(*(texts[i:] for i in range(_RUN)), strict=False))

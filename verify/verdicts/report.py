@@ -7,6 +7,7 @@ from mpmath import mp, mpf
 
 from ..context.facts import Definition, Law
 from ..context.outline import Entry
+from ..context.shapes import is_capital, slot
 from ..documents.model import Document, Token
 from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.instances import Key, fraction
@@ -221,9 +222,13 @@ def _assumptions(finding: Finding) -> list[str]:
     found = []
     for symbol in dict.fromkeys(s for trace in outcome.traces for s in trace.symbols.values()):
         domain, name = link.scope.domain(symbol), latex(symbol)
-        if link.scope.is_array(symbol) or (
-            symbol.children and symbol.args[-1].op == "num" and len(found) > 6
-        ):
+        member = (
+            "*" in slot(symbol)
+            or (symbol.name, len(symbol.children), 0) in link.scope.habits.indexed
+        )
+        valued = is_capital(symbol.name) and not domain.declared and outcome.marks
+        name = latex(sym(symbol.name, sym("i"))) if member and len(symbol.children) == 1 else name
+        if link.scope.is_array(symbol) or valued:
             continue
         if domain.integer:
             found.append(rf"{name} \in \mathbb{{Z}}")

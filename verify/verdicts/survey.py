@@ -20,6 +20,7 @@ TOO_MUCH = "it needs more work than one claim is allowed"
 _CONDITIONS = 10
 _EXTREMES = ("wide", "huge", "usual", "wide", "simple", "huge", "small")
 _SEARCHED = ("usual", "small", "large", "wide", "wide", "wide")
+_ALTERNATIVES = 12_000
 _DRAWS = 120
 _FALLBACKS = ("usual", "small", "large", "whole")
 
@@ -37,7 +38,8 @@ class Survey:
 
     @property
     def holds(self) -> bool:
-        return bool(self.held) and not (self.failed or self.close or self.problem)
+        fluke = len(self.held) == 1 and len(self.excluded) > 4
+        return bool(self.held) and not (self.failed or self.close or self.problem or fluke)
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -66,8 +68,12 @@ class Surveyor:
             conditions = self.trial.scope.conditions[:_CONDITIONS]
             instances = [Instance(seed, _SEARCHED[seed // 20]) for seed in range(_DRAWS)]
             while conditions and not any(self.trial.admits({}, i, conditions) for i in instances):
-                conditions.pop()
-                self.dropped_an_assumption = self.trial.scope.entry.strict or not conditions
+                scope, dropped = self.trial.scope, conditions.pop()
+                self.dropped_an_assumption |= scope.entry.strict or (
+                    not conditions
+                    and bool(dropped.free & scope.points.keys())
+                    and dropped.args[0] in "<>"
+                )
             self._conditions = conditions
         return self._conditions
 
@@ -177,7 +183,10 @@ class Surveyor:
         queue, seen = list(starts), set(starts)
         if search.surveys and DEFINITIONS in self.trial.met:
             queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
-        self.spent, allowed = 0, self.trial.budget.left // 4
+        self.spent, allowed = (
+            0,
+            min(self.trial.budget.left // 4, _ALTERNATIVES * (10 if self.patient else 1)),
+        )
         for number, setting in enumerate(queue):
             self.trial.met = {}
             survey = None
