@@ -46,7 +46,7 @@ def headline(finding: Finding) -> str:
     elif finding.standing is Standing.KNOWN and claim.verdict is Verdict.REFUTED:
         label += ", as in the baseline"
     elif claim.verdict is Verdict.CONFIRMED and claim.digits:
-        label += f" to {claim.digits} digits"
+        label += f" to {count(claim.digits, 'digit')}"
     return printable(f"{label}: {claim.reason}" if claim.reason else label)
 
 

@@ -7,6 +7,7 @@ from ....verify.records import Claim, Verdict
 from ..report import Finding, Report, Standing
 from ..wording import count, evidence, headline, marked, place, printable, tally
 
+_UNLOCK = 'Where a fact is missing, give it with --assume or a comment: "bayesproof: assume a > 1".'
 _BOLD = "1"
 _COLOURS = {
     Verdict.PROVED: "32",
@@ -31,6 +32,8 @@ def emit(report: Report) -> str:
         title = _paint(f"{len(claims)} unchecked", _COLOURS[Verdict.UNCHECKED], report)
         rows = [f"    {place(claim)}: {_excerpt(claim)}" for claim in claims]
         blocks.append("\n".join([f"{title}: {printable(reason)}", *rows]))
+    if unchecked:
+        blocks.append(_UNLOCK)
     return "\n\n".join([*blocks, _summary(report)]) + "\n"
 
 

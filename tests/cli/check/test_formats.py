@@ -55,6 +55,7 @@ def test_text_groups_unchecked_claims_by_reason_with_the_commonest_first(claim):
         "1 unchecked: rare",
         "    notes.md:1:3: a = b",
     ]
+    assert render("text", report).count("bayesproof: assume") == 1
 
 
 def test_a_document_cannot_steer_the_terminal(report):
