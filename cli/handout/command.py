@@ -8,15 +8,21 @@ Every formula is read back from the LaTeX and checked first. If one fails, nothi
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ... import templates
 from ...derive.errors import InputError
 from ...templates.handout.spec import FORMATS, MOST_VARIANTS, Spec, read_spec
+from ...verify.records import Checked
 from ..check.formats.text import emit
+from ..check.pool import Failure, Pool, Task, cores
 from ..check.report import Finding, Report
 from ..check.wording import printable
+
+_SECONDS = 600
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("name a spec, or write one with `bayesproof handout --new`")
     spec = _with_options(read_spec(arguments.spec, arguments.encoding), arguments)
     try:
-        written = templates.write_handout(spec, arguments.out, force=arguments.force)
+        with Pool(cores()) as pool:
+            handout = templates.build_handout(spec, partial(_check_all, pool, spec))
+        written = handout.write(arguments.out, force=arguments.force)
     except templates.FailedCheckError as failure:
         findings = tuple(Finding(claim, fails=True) for claim in failure.claims)
         print(emit(Report(findings, colour=sys.stdout.isatty())), end="", flush=True)
@@ -50,6 +58,17 @@ def run(arguments: argparse.Namespace) -> int:
     for path in written.paths:
         print(f"wrote {path}")
     return 0
+
+
+def _check_all(pool: Pool, spec: Spec, texts: Sequence[str]) -> list[Checked]:
+    from ...templates.handout.proofread import check_latex
+
+    tasks = (Task(text, check_latex, (text,), len(text), _SECONDS) for text in set(texts))
+    results = dict(pool.run(tasks))
+    for result in results.values():
+        if isinstance(result, Failure):
+            raise spec.source.error(f"a passage could not be checked: {result.message}")
+    return [results[text] for text in texts]
 
 
 def _with_options(spec: Spec, arguments: argparse.Namespace) -> Spec:

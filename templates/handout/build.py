@@ -2,14 +2,14 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...verify.records import Checked, Claim, Notice, Verdict
 from .content import compose
 from .files import refuse_to_overwrite, stamped, write_together
 from .pdf import TexMissingError, compile_pdf
-from .proofread import proofread
+from .proofread import CheckAll, in_turn, proofread
 from .render import render
 from .spec import Spec, read_spec
 
@@ -91,7 +91,7 @@ class Handout:
         return f'<iframe srcdoc="{page}" style="width: 100%; height: 40em; border: 0"></iframe>'
 
 
-def build_handout(spec: Spec | Path | str) -> Handout:
+def build_handout(spec: Spec | Path | str, check_all: CheckAll = in_turn) -> Handout:
     """Derive, print and check a handout, and write nothing."""
     spec = spec if isinstance(spec, Spec) else read_spec(spec)
     documents, skipped = compose(spec)
@@ -99,8 +99,9 @@ def build_handout(spec: Spec | Path | str) -> Handout:
     claims: list[Claim] = []
     warnings = list(skipped)
     for ending, draft in documents.items():
-        checked = proofread(draft, spec)
-        claims += checked.claims
+        checked = proofread(draft, spec, check_all)
+        first = 1 + max((claim.chain for claim in claims), default=-1)
+        claims += [replace(claim, chain=claim.chain + first) for claim in checked.claims]
         warnings += checked.warnings
         for suffix in ("tex", "html", "md"):
             name = f"{spec.source.path.stem}{ending}.{suffix}"

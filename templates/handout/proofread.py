@@ -3,18 +3,29 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ...verify import check_text
-from ...verify.records import Claim, Notice, Options, Verdict
+from ...verify.records import Checked, Claim, Notice, Options, Verdict
 from .document import Context, Document, Heading, Passage, Text, walk
 from .render import Printed, render
 from .spec import Spec
 from .wording import Wording
 
 DIGITS = 30
+
+CheckAll = Callable[[Sequence[str]], Sequence[Checked]]
+"""Calls `check_latex` on each text. The command passes one that uses every core."""
+
+
+def check_latex(text: str) -> Checked:
+    return check_text(text, ".tex", Options(digits=DIGITS))
+
+
+def in_turn(texts: Sequence[str]) -> Sequence[Checked]:
+    return [check_latex(text) for text in texts]
 
 
 @dataclass(frozen=True)
@@ -26,13 +37,13 @@ class Proofread:
     warnings: tuple[Notice, ...]
 
 
-def proofread(document: Document, spec: Spec) -> Proofread:
+def proofread(document: Document, spec: Spec, check_all: CheckAll = in_turn) -> Proofread:
     """Check a document, and leave out each generated passage that the checker cannot decide.
 
     A refuted passage stays, and so does the author's own text: they make the handout fail.
     """
     passages = [part for part in document.parts if isinstance(part, Passage)]
-    outside, *found = _read(document, spec)
+    outside, *found = _read(document, spec, check_all)
     again = [i for i, passage in enumerate(passages) if _is_undecided(found[i])]
     again = [
         i
@@ -43,7 +54,7 @@ def proofread(document: Document, spec: Spec) -> Proofread:
     ]
     if again:
         fuller = tuple(replace(passages[i], fuller=True) for i in again)
-        _, *second = _read(replace(document, parts=fuller), spec)
+        _, *second = _read(replace(document, parts=fuller), spec, check_all)
         for i, passage, claims in zip(again, fuller, second, strict=True):
             passages[i], found[i] = passage, claims
     claims, warnings = list(outside), list[Notice]()
@@ -73,31 +84,44 @@ def _is_undecided(claims: Sequence[Claim]) -> bool:
     return Verdict.UNCHECKED in verdicts and Verdict.REFUTED not in verdicts
 
 
-def _read(document: Document, spec: Spec) -> list[list[Claim]]:
+def _read(document: Document, spec: Spec, check_all: CheckAll) -> list[list[Claim]]:
     """The claims that come before the first passage, and then those of each passage."""
     passages = [None, *(part for part in document.parts if isinstance(part, Passage))]
     printed = render(document, spec, "tex")
     if len(printed.passages) != len(passages) - 1:
         raise spec.source.error("a layout must print `passage_start` in each passage", "templates")
     found: list[list[Claim]] = [[] for _ in passages]
-    for offset, claim in _claims(printed):
+    for offset, claim in _claims(printed, check_all):
         index = bisect_right(printed.passages, offset)
         found[index].append(_placed(claim, spec, passages[index]))
     return found
 
 
-def _claims(printed: Printed) -> Iterator[tuple[int, Claim]]:
+def _claims(printed: Printed, check_all: CheckAll) -> Iterator[tuple[int, Claim]]:
     """Each claim with its offset. A result that the checker only takes as given is unchecked."""
-    lines = printed.text.split("\n")
-    line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
     starts = [start for start, _ in printed.results]
-    for claim in check_text(printed.text, ".tex", Options(digits=DIGITS)).claims:
-        offset = line_starts[claim.line - 1] + claim.column - 1
+    for offset, claim in _read_in_parts(printed, check_all):
         index = bisect_right(starts, offset) - 1
         if claim.verdict is Verdict.STATED and index >= 0 and offset < printed.results[index][1]:
             reason = f"the checker takes this result as given ({claim.reason})"
             claim = replace(claim, verdict=Verdict.UNCHECKED, reason=reason)
         yield offset, claim
+
+
+def _read_in_parts(printed: Printed, check_all: CheckAll) -> Iterator[tuple[int, Claim]]:
+    """Each passage resets the checker, so it can be read alone, after the preamble."""
+    text = printed.text
+    spans = list(pairwise((*printed.passages, len(text)))) or [(len(text), len(text))]
+    head = text[: spans[0][0]]
+    parts = [head + text[start:end] for start, end in spans]
+    chains = 0
+    for (start, _), part, checked in zip(spans, parts, check_all(parts), strict=True):
+        line_starts = [0, *accumulate(len(line) + 1 for line in part.split("\n"))]
+        for claim in checked.claims:
+            offset = line_starts[claim.line - 1] + claim.column - 1
+            if offset >= len(head) or start == len(head):
+                yield offset + start - len(head), replace(claim, chain=claim.chain + chains)
+        chains += 1 + max((claim.chain for claim in checked.claims), default=0)
 
 
 def _placed(claim: Claim, spec: Spec, passage: Passage | None) -> Claim:

@@ -265,7 +265,7 @@ def _read(path: Path, encoding: str) -> str:
         raise InputError(f"unknown encoding {encoding!r}") from None
     if len(text) > LARGEST:
         raise InputError(f"{path}: longer than {LARGEST:,} characters; put data in a CSV file")
-    return text
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def _date(top: _Table) -> str:

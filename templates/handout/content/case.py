@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Add, Integral, Pow, Rational
+from sympy import Integral, Rational
 
 from ....derive.derivation import Derivation, Law, Model, Proof, Unknown
 from ....derive.notation import ArgMax, Over, Times
@@ -139,12 +139,13 @@ class Case:
         if (unknown := self._unknown) is None or not self.scalars:
             return {}
         summary, symbol, total = self.focus, unknown.symbol, self._weight()
-        first, second = (Over(self._weight(symbol**power), total) for power in (1, 2))
+        first: Any = Over(self._weight(symbol), total)
+        second: Any = Over(self._weight(symbol**2), total)
         density = notation.label("density", [symbol], notation.observed(self.model))
         meanings = {
             density: Over(total.function, total),
             latex(summary.mean.subject): first,
-            latex(summary.variance.subject): Add(second, -Pow(first, 2)),
+            latex(summary.variance.subject): second - first**2,
             latex(summary.mode.subject): ArgMax(total.function, symbol, unknown.low, unknown.high),
             **({latex(self.checked.evidence.subject): total} if self.checked.evidence else {}),
         }

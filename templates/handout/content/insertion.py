@@ -1,9 +1,9 @@
 """A case's numbers for the symbols of the general formulas, so that working can be shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from sympy import Indexed, Rational, S, Symbol, Tuple
+from sympy import Indexed, Product, Rational, S, Sum, Symbol, Tuple
 
 from ....derive import parse_number
 from ....derive.derivation import Derivation
@@ -32,12 +32,22 @@ def given_values(theory: Derivation, data: Data) -> Values:
     if model.observed and model.observed.sample and model.observed.name in numbers:
         values[model.size] = S(len(numbers[model.observed.name]))
     for definition in theory.definitions:
+        if any(
+            limit.free_symbols - values.keys() for limit in _upper_limits(definition.expression)
+        ):
+            continue  # SymPy would search long for a closed form.
         spelt = definition.expression.xreplace(values).doit()
-        cells: Iterator[Any] = (cell for cell in spelt.atoms(Indexed) if cell.indices[0].is_Integer)
-        known = {c: numbers[str(c.base)][c.indices[0] - 1] for c in cells if str(c.base) in numbers}
+        cells: list[Any] = [cell for cell in spelt.atoms(Indexed) if cell.indices[0].is_Integer]
+        known = {
+            c: numbers[str(c.base)][int(c.indices[0]) - 1] for c in cells if str(c.base) in numbers
+        }
         if (value := spelt.xreplace(known)).is_Rational:
             values[definition.symbol] = value
     return values
+
+
+def _upper_limits(expression: Any) -> list[Any]:
+    return [high for loop in expression.atoms(Sum, Product) for _, _, high in loop.limits]
 
 
 def case_values(theory: Derivation, case: Case) -> Values:

@@ -13,6 +13,7 @@ from ....derive.derivation import Definition, Law, Proof, Step
 from ....derive.notation import Over
 from ....derive.printing import latex
 from ....derive.vocabulary import Rule, Topic
+from ....verify import Verdict, check_formula
 from ....verify.derivation.records import CheckedSection, Result
 from .. import document
 from ..document import (
@@ -62,7 +63,7 @@ def topic_section(lesson: Lesson, topic: Topic) -> Iterator[Passage]:
     if not section or not theorems:
         raise NotApplicableError(_why_not(lesson, topic, section))
     for place, theorem in enumerate(theorems):
-        yield _Writer(lesson, topic, theorem).passage(first=not place)
+        yield from _Writer(lesson, topic, theorem).passages(first=not place)
 
 
 def _from_the_evidences(section: CheckedSection, ours: CheckedSection | None) -> CheckedSection:
@@ -145,7 +146,7 @@ class _Writer:
         if theorem.result and theorem.result.key == "plug-in-error":
             self.key = theorem.result.key
 
-    def passage(self, first: bool) -> Passage:
+    def passages(self, first: bool) -> Iterator[Passage]:
         words, theorem = self.words, self.theorem
         has_title = words.has(f"theorem.{self.key}")
         title = words(f"theorem.{self.key}") if has_title else (words.term(self.topic),)
@@ -153,10 +154,11 @@ class _Writer:
             *self._said("lead" if first else ""),
             Statement("theorem", title, tuple(self._statement())),
             *([document.Proof(tuple(self._proof()))] if self._needs_proof() else []),
-            *(self._cases(theorem.result, title) if theorem.result else ()),
             *self._said("remark"),
         ]
-        return Passage(self.topic.value, title, tuple(blocks))
+        yield Passage(self.topic.value, title, tuple(blocks))
+        if theorem.result and (cases := tuple(self._cases(theorem.result, title))):
+            yield Passage(self.topic.value, title, cases)
 
     def _said(self, table: str) -> list[Node]:
         key = f"{table}.{self.key}"
@@ -292,13 +294,22 @@ class _Writer:
         for case in cases:
             condition = notation.conditions_text(case.conditions, words)
             context = self._context(self.theorem.claims, case.conditions, case.value or 0)
+            if not _can_arise(case.conditions, context.fuller or ()):
+                continue
             if case.absent:
                 outcome: Text = (words.term(case.absent),)
             else:
                 outcome = (Math(latex(case.value), True, f"{latex(result.subject)} ="),)
             rows.append(TableRow((condition, outcome), Context(context.fuller or ())))
-        yield Paragraph(words("cases.lead"))
-        yield Table((words("cases.if"), (Math(latex(result.subject)),)), tuple(rows))
+        if rows:
+            yield Paragraph(words("cases.lead"))
+            yield Table((words("cases.if"), (Math(latex(result.subject)),)), tuple(rows))
+
+
+def _can_arise(conditions: Sequence[Any], assumed: Sequence[str]) -> bool:
+    """Whole numbers rule some cases out: no count is both zero and the whole sample."""
+    claims = check_formula(latex(conditions[0]), assume=assumed)
+    return all(claim.verdict is not Verdict.UNCHECKED for claim in claims)
 
 
 def _is_named(proof: Proof) -> bool:
