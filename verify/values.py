@@ -126,7 +126,11 @@ def sample_points(
         for instance in instances:
             values = point(instance)
             points.append(
-                {plain_name(key): mpf(float(v)) for key, (_, v) in values.items() if type(v) is mpf}
+                {
+                    plain_name(key): mpf(float(v))
+                    for key, (_, v) in values.items()
+                    if type(v) is mpf and key not in trial.scope.habits.indices
+                }
             )
     except (Unsupported, OverBudget) as refusal:
         raise InputError(f"cannot evaluate '{formula}': {refusal or 'too much work'}") from None

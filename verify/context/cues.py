@@ -35,7 +35,6 @@ ROLES = _table(
     function=r"(?:functions?|density|mapping|函[数數式])\s*$",
     sample_variance=r"sample variances?\s*$|[样樣]本(?:方差|變異數)",
     sample_covariance=r"sample covariance\s*$|[样樣]本(?:协方差|共變異數)",
-    sample_mean=r"(?:sample (?:means?|average)|[样樣]本(?:均值|平均[数數值]?))" + _END,
 )
 """What the words that describe a symbol say of it."""
 
@@ -110,6 +109,7 @@ CUES = _table(
     fisher=r"fisher|[费費][希雪舍]",
     mle=r"maximum[ -]likelihood|\bmle?\b|[最极極]大(?:似然|概似)",
     map=r"a posteriori|\bmap\b|posterior mode|最大[后後][验驗]",
+    nats=r"\bnats?\b|natural log|自然[对對][数數]",
     bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
     distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|i\.?i\.?d\.?|"
     r"independent(?:ly)?|and|identically|distributed|as|drawn|from|according|to|each|"

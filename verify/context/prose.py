@@ -74,6 +74,7 @@ class ProseReader:
         self.facts = declarations.facts
 
     def file(self, passage: Passage) -> None:
+        self._particular(passage)
         subjects = _subjects(passage)
         if not subjects or passage.entries[0].formula.display:
             return
@@ -96,6 +97,25 @@ class ProseReader:
         self._moment(passage, passage.lone)
         self._law(passage, passage.lone)
         self._total(passage, subjects[0])
+
+    def _particular(self, passage: Passage) -> None:
+        """`Beta(2, 5)` alone, after a law `Beta(a, b)`, gives values to a and b."""
+        node, entry = passage.lone, passage.entries[:1]
+        if node is None or node.op != "call" or node.free or not families(node):
+            return
+        for law in self.facts.near(Law, "any", entry[0]):
+            general = law.distribution.args[1].children
+            alike = families(law.distribution) == families(node) and len(general) == len(
+                node.args[1].args
+            )
+            if (
+                alike
+                and all(part.op == "sym" for part in general)
+                and law.entry.index < entry[0].index
+            ):
+                for symbol, value in zip(general, node.args[1].children, strict=True):
+                    self._guess(entry[0], symbol, value)
+                return
 
     def _guess(self, entry: Entry, target: Node, value: Node) -> None:
         self.facts.add(Definition(entry, target, value, 1, doubtful=True), definition_key(target))

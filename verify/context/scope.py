@@ -161,8 +161,26 @@ class Scope:
             if fact.entry.index < self.entry.index
             or not (fact.target in own or (fact.target.op != "sym" and fact.target in heads))
         ]
+        found = [fact for fact in found if not self._is_solution(fact)]
         found = [f for f in found if not (HALF in f.value.args[1:] and self.is_array(f.target))]
         return sorted(found, key=lambda fact: fact.doubtful)
+
+    def _is_solution(self, fact: Definition) -> bool:
+        """A later row that solves this equation must follow from it, and not the other way."""
+        entry, nodes = fact.entry, self.entry.nodes
+        if (
+            entry.passage is not self.entry.passage
+            or entry.index < self.entry.index
+            or len(nodes) < 2
+        ):
+            return False
+        symbols = nodes[0].free | nodes[1].free
+        row = entry.statement.lead in ("\\\\", r"\implies", r"\iff")
+        return (
+            row
+            and nodes[0].op not in ("sym", "call")
+            and symbols == fact.value.free | {fact.target}
+        )
 
     def _laws(self, name: str) -> list[Law]:
         found = self.facts.near(Law, variable_name(name), self.entry)

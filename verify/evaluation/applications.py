@@ -176,7 +176,9 @@ def _inverse(world: World, node: Node) -> Value:
         return unnamed.inverse_of_increasing(world, key_of(world, head), value)
     f = world.function((_ARGUMENT.name,), lambda: number(world.value(forward)) - value)
     try:
-        root = mp.findroot(f, (mp.mpf(0.3), mp.mpf(0.4)), maxsteps=30)
+        root = mp.findroot(lambda x: f(x), (mp.mpf(0.3), mp.mpf(0.4)), maxsteps=30, verify=False)
+        if abs(f(root)) > mp.mpf(10) ** -world.digits:
+            raise Undefined
     except ValueError:
         raise Undefined from None
     return number(root)

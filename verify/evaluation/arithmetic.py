@@ -136,6 +136,8 @@ def logarithm(world: World, value: Value) -> Value:
         options = list(_BASES)
         if cues.said("bits", world.scope.prose):
             options[:2] = options[1], options[0]
+        elif cues.said("nats", world.scope.prose):
+            del options[1:]
         world.kept["bases"] = _BASES[options[world.choose("the base of log", *options)]]
     base = world.kept["bases"]
     return functions.log(value) / mp.log(base) if base else functions.log(value)

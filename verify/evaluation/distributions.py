@@ -217,6 +217,8 @@ def _meaning(
 
 def build(world: World, node: Node, entry: Entry | None = None, x: Value = None) -> Distribution:
     """The distribution that a call such as `Gamma(a, b)` names. `x` may show its dimension."""
+    if any(part.op == "rel" for part in node.args[1].children):
+        raise Unsupported("a distribution with named arguments")
     values = members(world, node.args[1].children)
     world.budget.spend(3)
     last = world.kept.get(("built", node, entry))

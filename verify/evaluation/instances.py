@@ -21,6 +21,7 @@ _RANGES = {
     "usual": (0.6, 3.2),
     "small": (0.1, 0.9),
     "large": (2.2, 7.0),
+    "least": (0.05, 0.6),
     "huge": (5, 40),
     "simple": (1, 4),
     "whole": (1, 5),
@@ -76,7 +77,7 @@ class Instance:
         return lower + step % count
 
     def integer(self, key: Key, domain: Domain, usual: tuple[int, int]) -> Fraction:
-        lower, upper = usual
+        lower, upper = (0, 1) if self.style == "least" else usual
         if self.style == "wide" and domain.lower is not None:
             lower = min(lower, max(ceil(domain.lower), -3))
         if domain.lower is not None and domain.lower > lower:

@@ -370,7 +370,11 @@ def _find_random_names(world: World, nodes: list[Node]) -> set[str]:
         s.name for s in symbols if s.name in free & _VARIABLES and not scope.is_array(s)
     } - parameters
     if found := (sure & free) | likely:
-        return found | {name for name in sure if plain(name) in "XYZ"}
+        return found | {
+            name
+            for name in sure
+            if plain(name) in "XYZ" or (name.isupper() and name not in parameters)
+        }
     return sure or free - parameters
 
 

@@ -23,6 +23,9 @@ GENERIC = "any distribution and measure"
 What holds for those holds for all, and most steps only rewrite an integrand, so it is tried first.
 """
 
+EXACT = 10**6
+"""The digits of a value that no numerical method has limited."""
+
 Rule = Callable[["World", Node], Value]
 Memo = dict[Node | Key, tuple[Value, int]]
 
@@ -42,7 +45,7 @@ class Trace:
     facts: dict[Fact, None] = field(default_factory=dict)
     unnamed: set[Key] = field(default_factory=set)
     marks: set[str] = field(default_factory=set)
-    digits: int = 10**6
+    digits: int = EXACT
     range: tuple[Value, Value] | None = None
 
 

@@ -139,7 +139,10 @@ class Lexer:
             end = next((j for j in range(i, len(raw)) if raw[j].text != "."), len(raw))
             self._emit(r"\dots", token, raw[end - 1])
             return end
-        if text in ",{" and i and raw[i - 1].text.isdigit():
+        if text in ",{" and re.search(
+            r"(?<![\d])[1-9]\d*(,\d{3})*$",
+            "".join(t.text for t in raw[max(i - 12, 0) : i]).replace("{,}", ","),
+        ):
             ahead = "".join(t.text for t in raw[i : i + 7])
             if thousands := re.match(r"(\{,\}(?=\d\d\d)|,(?=0\d\d(?!\d)))", ahead):
                 return i + thousands.end()

@@ -77,6 +77,8 @@ def _print(node: Node) -> str:
             return latex(args[0], _ATOM) + r"^{\top}"
         case "abs":
             return rf"\lvert {latex(args[0])} \rvert"
+        case "fn" if args[0] == "logbase":
+            return rf"\log_{{{latex(args[2])}}}({latex(args[1])})"
         case "fn":
             name = f"\\{args[0]}" if args[0] in _COMMANDS else rf"\operatorname{{{args[0]}}}"
             return f"{name}({_joined(node.children)})"

@@ -27,7 +27,9 @@ def as_latex(formula: Any) -> str:
     if re.search(r"[\\{}$]", text):
         return text.strip("$")
     alone = set(re.findall(r"(?<![^\W\d])[A-Za-z](?![^\W\d])", text))
-    text = _WORD.sub(lambda m: " ".join(m[0]) if _is_product(m[0], alone) else m[0], text)
+    text = _WORD.sub(
+        lambda m: " ".join(m[0]) if _is_product(m[0], alone, "*" in text) else m[0], text
+    )
     if not re.search(r"[^\W\d_]{2}|\*|[<>=!~]=|\^[-(]|\^\w\w|\d[eE][-+]?\d|~|\w\[", text):
         return text
     tokens = _TOKEN.findall(text)[::-1]
@@ -37,10 +39,10 @@ def as_latex(formula: Any) -> str:
     return " ".join(parts).replace(" ,", ",")
 
 
-def _is_product(word: str, alone: set[str]) -> bool:
-    """`2ab` beside `a` and `b` is a product, and no name."""
+def _is_product(word: str, alone: set[str], starred: bool) -> bool:
+    """`2ab` beside `a` and `b` is a product, as any two letters are in text without a `*`."""
     known = word in n.FUNCTIONS or word in _SIGNS or word in n.MOMENTS or "\\" + word in n.GREEK
-    return not known and set(word) <= alone
+    return not known and (set(word) <= alone or (len(word) == 2 and not starred))
 
 
 def _name(word: str) -> str:
@@ -73,6 +75,7 @@ def _power(tokens: list[str], depth: int) -> str:
     if not tokens or tokens[-1] not in ("^", "**"):
         return base
     tokens.pop()
+    base = f"({base})" if base.endswith(")") and not base.startswith("(") else base
     sign = tokens.pop() if tokens and tokens[-1] in "+-" else ""
     grouped = bool(tokens) and tokens[-1] == "("
     exponent = _power(tokens, depth + 1)

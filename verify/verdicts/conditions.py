@@ -75,6 +75,19 @@ def _candidates(comparison: Comparison, survey: Survey) -> list[Counter[Node]]:
     return found
 
 
+def _mixes_strictness(comparison: Comparison) -> bool:
+    """Whether events `X < c` and `X \\le c` are traded for each other, with no `X = c` to make up."""
+    events = [
+        p for side in (comparison.left, comparison.right) for p in walk(side) if p.op == "rel"
+    ]
+    signs = [
+        {other.args[0] for other in events if other.children == event.children} for event in events
+    ]
+    return any(
+        found in ({"<", r"\le"}, {">", r"\ge"}, {"<", ">"}, {r"\le", r"\ge"}) for found in signs
+    )
+
+
 def _positive(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> list[str]:
     """The symbols that were only guessed to be positive, and must be."""
     trial, held, needed = surveyor.trial, survey.held[0], []
@@ -91,7 +104,9 @@ def _positive(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> lis
 def unstated(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> list[str]:
     """Conditions outside of which an admissible instance was seen to have no value or to fail."""
     trial, setting = surveyor.trial, survey.setting
-    if not any(trace.range or trace.digits < 10**6 for trace in survey.held[0].traces):
+    if "ordered" in survey.held[0].marks and _mixes_strictness(comparison):
+        return [r"\text{its variables are continuous}"]
+    if not survey.held[0].is_costly:
         return _positive(surveyor, comparison, survey) if comparison.is_piecewise else []
     needed: list[str] = []
     try:
@@ -105,7 +120,7 @@ def unstated(surveyor: Surveyor, comparison: Comparison, survey: Survey) -> list
                 continue
             seeds = count(1000)
             probes = (
-                surveyor.admissible(setting, ("small", "wide")[i % 2], seeds)
+                surveyor.admissible(setting, ("least", "wide", "small")[i % 3], seeds)
                 for i in range(_PROBES)
             )
             outside = next(

@@ -238,6 +238,8 @@ class Failure:
         after = sides[link.place + 2].node if link.place + 2 < len(sides) else None
         if after is None or link.entry.signs[link.place + 1] != link.sign or first.failed[0].doubts:
             return False
+        if not self.search.complete:
+            return False
         closure = network_of(link.scope).closure
         if closure(link.right) - closure(link.left) - closure(after) or after is link.left:
             return False
@@ -248,8 +250,7 @@ class Failure:
 
     def _is_stable(self) -> bool:
         trial, outcome = self.trial, self.first.failed[0]
-        costly = any(trace.digits < 10**6 for trace in outcome.traces)
-        digits = trial.digits + (trial.digits // 3 if costly else trial.digits)
+        digits = trial.digits + (trial.digits // 3 if outcome.is_costly else trial.digits)
         again = trial.compare(self.comparison, self.first.setting, outcome.instance, digits)
         return again.status is Status.FAILS
 

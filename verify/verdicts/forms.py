@@ -1,11 +1,15 @@
 """Tells, from form and wording alone, the links that assert nothing."""
 
+import re
+
 from ..context import cues
 from ..context.declarations import is_condition, is_density, symbols_of
 from ..context.facts import Definition, Fact, Law, families
 from ..context.scope import Scope
 from ..evaluation.network import network_of
 from ..formulas import notation as n
+from ..formulas.cursor import nesting
+from ..formulas.statements import Side
 from ..formulas.tree import Node
 from .findings import Finding, stated, unchecked
 from .links import Link
@@ -136,6 +140,22 @@ def repetition(link: Link, facts: list[Fact]) -> Finding | None:
     return None
 
 
+def has_comma_in_number(side: Side) -> bool:
+    """Whether digits and a comma run together outside any bracket or subscript, as in 0,05."""
+    depth, tokens = 0, side.tokens
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        depth += nesting(before.text) * (before.text not in "{}")
+        scripted = any(t.text == "_" for t in tokens) and before.start > tokens[0].start
+        if (
+            token.text == ","
+            and before.text.isdigit()
+            and after.text.isdigit()
+            and not (depth or scripted)
+        ):
+            return True
+    return False
+
+
 def is_premise(link: Link) -> bool:
     """Whether the words or layout put an equation forward as a condition, or as one to solve."""
     entry = link.entry
@@ -148,7 +168,8 @@ def is_premise(link: Link) -> bool:
 
 def is_called_wrong(link: Link) -> bool:
     passage = link.entry.passage
-    following = "" if passage.after.strip(" .,") else passage.right[:160].lstrip(". \n")
+    ended = passage.after.strip(" .,") or re.match(r"\s*\.\n\n|\.\s*\.\n\n", passage.right)
+    following = "" if ended else passage.right[:160].lstrip(". \n")
     words = [passage.lead_in, passage.after[:120], cues.SENTENCE_END.split(following)[0]]
     listed = passage
     while listed.previous is not None and len(listed.left) < 12 and len(words) < 12:

@@ -26,7 +26,7 @@ from .links import (
     limit_variable,
     variable_sets,
 )
-from .survey import TOO_MUCH, Survey, Surveyor
+from .survey import TOO_MUCH, Search, Survey, Surveyor
 from .trial import Setting, Trial
 
 WORK = 50_000
@@ -50,7 +50,6 @@ class Judge:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.solutions: dict[Entry, Finding] = {}
         self.withdrawn: list[Fact] = []
         self.equations: list[tuple[Link, Verdict]] = []
 
@@ -97,14 +96,12 @@ class Judge:
         left, right = sides[place].node, sides[place + 1].node
         if entry.marker == "ignore":
             return stated("marked with bayesproof: ignore")
-        if not place and entry in self.solutions and forms.solves(self.scope):
-            return replace(
-                self.solutions.pop(entry), reason="it solves the equation before it", is_open=False
-            )
         if (finding := forms.by_form(self.scope, place)) is not None:
             return finding
         if left is None or right is None:
             return unchecked(f"cannot read {sides[place].problem or sides[place + 1].problem}")
+        if forms.has_comma_in_number(sides[place]) or forms.has_comma_in_number(sides[place + 1]):
+            return unchecked("a comma between digits, which may be a decimal comma")
         if is_truncated(left) or is_truncated(right):
             return unchecked("dots or a remainder term leave part of it unsaid")
         link = Link(self.scope, place, left, right, sign, place)
@@ -149,14 +146,17 @@ class Judge:
         if not starts:
             return unchecked("the variable that it is a function of is not named")
         search = self.surveyor.search(comparison, starts)
-        if search.surveys[-1].holds:
-            finding = self._holding(link, search.surveys[-1])
-            if finding.reason != _ELSEWHERE:
-                return finding
-            search.surveys.pop()
-            search.complete = False
-            slip = Failure(self.surveyor, link, search, [], []).finding()
-            return slip if slip.verdict is Verdict.REFUTED and slip.mends else finding
+        if not search.surveys[-1].holds:
+            return self._failing(link, search, starts, previous)
+        finding = self._holding(link, search.surveys[-1])
+        if finding.reason != _ELSEWHERE:
+            return finding
+        slip = self._failing(link, Search(search.surveys[:-1], False), starts, previous)
+        return slip if slip.mends or slip.reason == CASCADE else finding
+
+    def _failing(
+        self, link: Link, search: Search, starts: list[Setting], previous: Finding | None
+    ) -> Finding:
         rows = self._under_equations(link, starts[0])
         if not rows and self._shares_symbols_with_assumed_equation(link):
             return unchecked("no instance was found that meets all of its assumptions")
@@ -258,9 +258,6 @@ class Judge:
         finding = Finding(Verdict.CONFIRMED, "", link, survey, outcome)
         if comparison.kind is Kind.MOMENTS:
             finding.reason = "the first four moments agree"
-        for fact in outcome.facts:
-            if fact.entry.index == link.entry.index + 1 and getattr(fact, "side", 0) == 1:
-                self.solutions = {fact.entry: finding}
         if setting.equation is not None:
             finding.reason, finding.is_open = "it follows from an earlier equation", not link.place
         scalar = not any(map(self.scope.is_array, link.left.free | link.right.free))

@@ -41,6 +41,7 @@ class Comparison:
         return any(
             (part.op == "abs" and part.size < 8 and not any(map(is_capital, part.names)))
             or (part.op == "fn" and part.name in ("abs", "sign", "max", "min"))
+            or (part.op == "fn" and part.name == "sqrt" and part.args[1].op == "pow")
             or (part.op == "pow" and part.args[1] is HALF and part.args[0].op == "pow")
             for side in (self.left, self.right)
             for part in walk(side)

@@ -1,8 +1,9 @@
 """Searches for a small edit that makes a failed link hold, and checks it as fully as the link."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, tee
 from operator import itemgetter
 
 from mpmath import mp, mpf
@@ -19,7 +20,7 @@ from ..formulas.statements import Side, read_side
 from ..formulas.tree import ZERO, Node, num, walk
 from . import edits
 from .edits import Edit
-from .links import Kind, Link, variable_sets
+from .links import Comparison, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
 from .trial import Setting, Status
 
@@ -52,6 +53,9 @@ class Mender:
         self.surveys = [
             survey for survey in surveys if survey.outcomes or "do not fit" in survey.problem
         ]
+        self.found: list[Mend] = []
+        assert link.comparison is not None
+        self._unedited = link.comparison.left, link.comparison.right
         self._lexed = _Lexed()
         self._parsed: dict[object, Node] = {}
 
@@ -67,14 +71,12 @@ class Mender:
 
     def _checked(self, candidates: Iterator[Mend]) -> list[Mend]:
         """The first edit that holds, and a second if one is found at little more cost."""
-        found: list[Mend] = []
+        found = self.found = []
         trial, outer = self.trial, self.trial.budget
         trial.budget = Budget(WORK, outer.nests)
         try:
-            for mend in candidates:
-                if self._holds(mend.link) and all(
-                    m.link.comparison != mend.link.comparison for m in found
-                ):
+            for mend in self._holding(candidates):
+                if all(other.link.comparison != mend.link.comparison for other in found):
                     found.append(mend)
                     if len(found) > 1:
                         break
@@ -168,15 +170,22 @@ class Mender:
         edit = Edit(0, len(self._side("right").tokens), ("-" * (value < 0) + text,), False)
         yield Mend("right", link.edited("right", node), edit)
 
-    def _holds(self, link: Link) -> bool:
-        comparison = link.comparison
-        if comparison is None:
-            return False
-        for survey in self.surveys:
-            setting = survey.setting
-            known = survey.failed or survey.excluded
-            original = self.link.comparison
-            if comparison.kind is Kind.RATIO and original and original.kind is not Kind.RATIO:
+    def _holding(self, candidates: Iterator[Mend]) -> Iterator[Mend]:
+        """The edits that hold. They are tried first under the readings that need no quadrature."""
+        costly = [s for s in self.surveys if any(outcome.is_costly for outcome in s.outcomes)]
+        cheap = [survey for survey in self.surveys if survey not in costly]
+        first, second = tee(candidates)
+        with suppress(OverBudget):
+            yield from (mend for mend in first if self._holds(mend.link, cheap)) if cheap else ()
+        if costly and not self.found:
+            self.trial.budget.left = WORK
+            yield from (mend for mend in second if self._holds(mend.link, costly))
+
+    def _holds(self, link: Link, surveys: list[Survey]) -> bool:
+        comparison, original = link.comparison, self.link.comparison
+        for survey in surveys if comparison and original else ():
+            setting, known = survey.setting, survey.failed or survey.excluded
+            if link.sign == r"\propto" != self.link.sign:
                 setting = replace(setting, variables=tuple(variable_sets(link)[0]))
             if self._passes(link, setting, known[0].instance if known else None):
                 return True
@@ -185,15 +194,15 @@ class Mender:
     def _passes(self, link: Link, setting: Setting, instance: Instance | None) -> bool:
         comparison, trial = link.comparison, self.trial
         assert comparison is not None
-        if (
-            setting.equation is not None
-            and link.left is link.right
-            or setting.equation is not None
-            and {link.left, link.right} == {setting.equation.left, setting.equation.right}
-        ):
+        equation, sides = setting.equation, {link.left, link.right}
+        if equation is not None and (len(sides) == 1 or sides == {equation.left, equation.right}):
             return False
+        edited = Comparison(
+            comparison.kind,
+            *(s if s not in self._unedited else ZERO for s in (comparison.left, comparison.right)),
+        )
         try:
-            digits = SCREENING_DIGITS if comparison.heavy and not setting.generic else 0
+            digits = SCREENING_DIGITS if edited.heavy and not setting.generic else 0
             if instance is not None:
                 outcome = trial.compare(comparison, setting, instance, digits)
                 if outcome.status is not Status.HOLDS:

@@ -25,7 +25,7 @@ _DRAWS = 120
 _FALLBACKS = ("usual", "small", "large", "whole")
 
 
-@dataclass
+@dataclass(eq=False)
 class Survey:
     """What one setting gave. `problem` says why, if the sides could not be evaluated at all."""
 
@@ -39,6 +39,9 @@ class Survey:
     @property
     def holds(self) -> bool:
         fluke = len(self.held) == 1 and len(self.excluded) > 4
+        fluke |= all("boundary" in o.marks for o in self.held) and any(
+            outcome.status is Status.FAILS for outcome in self.excluded
+        )
         return bool(self.held) and not (self.failed or self.close or self.problem or fluke)
 
     @property
@@ -124,14 +127,17 @@ class Surveyor:
         """A formula for an optimum is not held to instances whose optimum is on the boundary."""
         if outcome.status is Status.HOLDS:
             survey.held.append(outcome)
-        elif outcome.status is Status.UNDEFINED or (outcome.leaves and "boundary" in outcome.marks):
+        elif outcome.status is Status.UNDEFINED or any(
+            side.trace.leaves and "boundary" in side.trace.marks
+            for side in (outcome.left, outcome.right)
+        ):
             survey.excluded.append(outcome)
         else:
             (survey.failed if outcome.status is Status.FAILS else survey.close).append(outcome)
 
     def _wanted(self, comparison: Comparison, survey: Survey) -> int:
         outcomes = survey.outcomes
-        costly = any(trace.digits < 10**6 or trace.range for o in outcomes for trace in o.traces)
+        costly = any(outcome.is_costly for outcome in outcomes)
         if comparison.kind is Kind.ORDER:
             return 4 if costly else 12 if survey.failed else 30 if comparison.heavy else 60
         if (comparison.left.ops | comparison.right.ops) & {"argmax", "cases"} and not costly:
@@ -185,7 +191,7 @@ class Surveyor:
             queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
         self.spent, allowed = (
             0,
-            min(self.trial.budget.left // 4, _ALTERNATIVES * (10 if self.patient else 1)),
+            max(_ALTERNATIVES, self.trial.budget.left // 8),
         )
         for number, setting in enumerate(queue):
             self.trial.met = {}

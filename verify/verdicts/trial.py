@@ -13,7 +13,7 @@ from ..evaluation.failures import Budget, Misshapen, Undefined, Unsupported
 from ..evaluation.instances import Instance, Key, exact
 from ..evaluation.matrices import Identity, Matrix, Value
 from ..evaluation.rules import new_world
-from ..evaluation.world import GENERIC, Reading, Trace, World
+from ..evaluation.world import EXACT, GENERIC, Reading, Trace, World
 from ..formulas.tree import Node
 from .links import Comparison, Kind
 from .rounding import Rounding, has_decimals
@@ -81,6 +81,11 @@ class Outcome:
     @property
     def facts(self) -> list[Fact]:
         return list(self.left.trace.facts | self.right.trace.facts)
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether it took quadrature, a series, a limit or a search."""
+        return any(trace.digits < EXACT or trace.range for trace in self.traces)
 
     @property
     def marks(self) -> set[str]:

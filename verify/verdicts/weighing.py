@@ -91,18 +91,20 @@ def one_sided(
         )
 
 
-def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object) -> bool:
+def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object, general: bool) -> bool:
     """Whether a free symbol looks like a name for something that was defined elsewhere."""
     scope, name = link.scope, symbol.name
     if scope.laws(name) or "random" in scope.traits(symbol):
         return False
     if name.startswith((r"\hat", r"\tilde", r"\bar")) or r"\mathrm" in name or name[-1] in "*'":
         return True
-    if (len(name) > 1 and name[0] != "\\") or (name == "e" and symbol.children):
+    if (len(name) > 1 and name[0] != "\\" and not general) or (name == "e" and symbol.children):
         return True
     members = (s for s in outcome.symbols.values() if s.name == name and "*" in slot(s))
     if not symbol.children and scope.domain(symbol).integer and any(members):
         return True
+    if general:
+        return False
     if isinstance(value, Matrix):
         return not scope.traits(symbol) and "mathbf" not in name
     running = n.INDEX_NAMES | scope.habits.indices
@@ -137,9 +139,9 @@ def obstacle(
     if "declared" in outcome.left.trace.marks and all(o.left.value == 0 for o in survey.failed):
         if outcome.leaves and not mended:
             return "the declared model gives 0, so it may speak of another"
-    if (
-        any(_suspect(link, symbol, outcome, outcome.leaves[key]) for key, symbol in symbols.items())
-        and not general
+    if any(
+        _suspect(link, symbol, outcome, outcome.leaves[key], general)
+        for key, symbol in symbols.items()
     ):
         return "it uses a symbol that may be defined elsewhere"
     guessed = any(isinstance(fact, Definition) and fact.doubtful for fact in facts)
@@ -181,7 +183,10 @@ def obstacle(
     )
     if (only_right or (only_left and not (declared and shared))) and not excused:
         return MISSING_FACT
-    if not (declared or general or mended) and cues.said("supposing", passage.before[-160:]):
+    named = link.left.op == "call" and bool(families(link.left))
+    if not (declared or general or mended or named) and cues.said(
+        "supposing", passage.before[-160:]
+    ):
         return "it may hold only in a case that the words describe"
     if not (mended or general) and _is_equation(link, outcome, open_equations):
         return "it may be an equation to solve, and not an identity"
