@@ -137,7 +137,7 @@ def _posterior(lesson: Lesson, case: Case, values: Values) -> Iterator[Node]:
     yield case.context.also(*meanings)
     shown = [Math(f"{latex(name)} = {notation.number(it)}") for name, it in numbers.items()]
     shown += [
-        Math(f"{latex(name)} = {latex(it)} = {notation.number(values[name])}", result=True)
+        Math(f"{latex(name)} := {latex(it)} = {notation.number(values[name])}")
         for name, it in statistics.items()
     ]
     values_text = words.listed(shown)

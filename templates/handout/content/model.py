@@ -6,6 +6,7 @@ from dataclasses import replace
 from sympy import Symbol
 
 from ....derive.derivation import Line, Model
+from ....derive.families.family import Space
 from ....derive.printing import latex
 from ..document import Context, Math, Node, Paragraph, Passage, Row, Text
 from ..wording import Wording
@@ -68,6 +69,11 @@ def _domain(lesson: Lesson, name: Symbol) -> list[str]:
     """A name's own domain, without the conditions that tie it to other names."""
     lines = notation.assumed(lesson.theory.derivation, name)
     own = [line for line in lines if line.startswith(f"{latex(name)} ")][:1]
-    return (
-        own + [line for line in lines if line.startswith(f"{latex(name)}_{{j}}")][: name.is_Matrix]
+    positive = any(
+        parameter.space is Space.POSITIVE_VECTOR and argument == name
+        for law in (line.distribution for line in lesson.theory.derivation.model.lines)
+        for parameter, argument in zip(
+            law.family.parameters if law.family else (), law.parameters, strict=False
+        )
     )
+    return [f"{latex(name)}_{{j}} > 0"] if positive else own

@@ -206,7 +206,7 @@ def valued(result: Result, digits: int) -> str:
     short = exact is not None and width(latex(exact)) <= _WIDEST_EXACT
     parts = [f"= {latex(exact)}"] if short else []
     if not (short and isinstance(exact, Integer)):
-        ends = exact is not None and _terminating(exact, digits)
+        ends = exact is not None and _terminating(exact, digits + 1)
         parts.append(f"= {ends}" if ends else rf"\approx {rounded(result.decimal(), digits)}")
     return " ".join(parts)
 
