@@ -29,7 +29,8 @@ ROLES = _table(
     projection=r"projection|idempotent|hat matrix|residual-forming|投影|[幂冪]等",
     diagonal=r"diagonal matri|[对對]角矩?[阵陣]",
     square=r"(?:square|invertible|non-?singular)(?: \$)? matri|方[阵陣]|可逆",
-    random=r"random (?:variable|vector|matri|quantit)|estimator|[随隨][机機](?:变量|變數|變量|向量)",
+    random=r"random (?:variable|vector|matri|quantit)|estimator|[随隨][机機](?:变量|變數|變量|"
+    r"向量)",
     constant=r"constants?\b|\bfixed\b|non-?random|deterministic|常[数數]",
     scalar=r"scalars?\b|[标純]量",
     function=r"(?:functions?|density|mapping|函[数數式])\s*$",
@@ -46,11 +47,13 @@ COUNTED = re.compile(
 """Words after a symbol that make it a count."""
 
 MOMENTS = _table(
-    E=r"(?:has|have|with|and)(?: an?| finite| the)* (?:mean|expectation|expected value)(?: vector)?\s*$"
+    E=r"(?:has|have|with|and)(?: an?| finite| the)* (?:mean|expectation|"
+    r"expected value)(?: vector)?\s*$"
     r"|(?:均值|期望值?)[为為是]\s*$",
     Var=r"(?:has|have|with|and)(?: an?| finite| the)* (?:variance|covariance(?: matrix)?)\s*$"
     r"|(?:方差|變異數)[为為是]\s*$",
-    SD=r"(?:has|have|with|and)(?: an?| finite| the)* standard deviation\s*$|[标標][准準]差[为為是]\s*$",
+    SD=r"(?:has|have|with|and)(?: an?| finite| the)* standard deviation\s*$|"
+    r"[标標][准準]差[为為是]\s*$",
 )
 """Words that make the next symbol a moment of the sentence's random variable."""
 
@@ -69,16 +72,21 @@ CUES = _table(
     wrong=r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|mistaken?|erroneous(?:ly)?|fallacy|tempt\w+|untrue|"
     r"not (?:true|correct|valid|hold|the case|follow|write|conclude|claim)|is false|misconception|"
     r"typo|misprint|common error|naive(?:ly)?|invalid|contradiction|absurd|true or false|"
-    r"which of (?:these|the following)|(?:students?|class|people|many) (?:\w+ )?(?:wrote|write|think|claim)|"
+    r"which of (?:these|the following)|(?:students?|class|people|many) (?:\w+ )?(?:wrote|write|"
+    r"think|claim)|"
     r"errat(?:um|a)|slip|flaw\w*|bogus|oops|should (?:be|read|have been)|spot the|"
-    r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|不成立|不正[确確]|"
+    r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|"
+    r"不成立|不正[确確]|"
     r"[误誤](?:以[为為]|[认認][为為]|[写寫印])|勘[误誤]|判[断斷]|不[对對]",
     solving=r"\b(?:solv\w+|solutions?|set(?:ting)?|equat(?:e|ing)|requir\w+|such that|"
     r"satisf(?:y|ying)|subject to|constrain\w*|conditions?|hypothes[ie]s|roots?|must|want|"
-    r"(?<!we )(?<!one )(?<!and )find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|system)\b|"
+    r"(?<!we )(?<!one )(?<!and )find|choose|chosen|match(?:ing)?|if and only if|iff|vanish\w*|"
+    r"system)\b|"
     r"令|解得|求解|方程|[满滿]足|使得|[约約]束|[条條]件是|要求",
-    supposing=r"\b(?:if|when(?:ever)?|suppos\w+|(?<!not )assum\w+|provided|unless|in (?:the|this|that) "
-    r"(?:special )?case|special case|case of|under(?! the (?:trace|sum|integral))|given that|whether|then only|at the "
+    supposing=r"\b(?:if|when(?:ever)?|suppos\w+|(?<!not )assum\w+|provided|unless|in (?:the|this|"
+    r"that) "
+    r"(?:special )?case|special case|case of|under(?! the (?:trace|sum|integral))|given that|"
+    r"whether|then only|at the "
     r"(?:optimum|maximum|mode|minimum))\b|如果|若|假[设設定]|[当當].*[时時]|此[时時]|特例",
     defining=r"\b(?:let|defin\w+|denot\w+|put|set|writ(?:e|ing)|abbreviat\w+|where|with|call|"
     r"introduc\w+|substitut\w+|take|consider|now|example|instead|update|redefin\w+)\b|"
@@ -87,31 +95,40 @@ CUES = _table(
     r"任意|所有|一切|[恒恆]等",
     rough=r"\b(?:approximat\w+|roughly|about|asymptotic\w*|large|small|stirling|taylor|"
     r"central limit|simulat\w+|monte carlo|estimate[ds]?|order)\b|近似|大[约約]|模[拟擬]",
-    loose=r"\b(?:up to (?:an? |the )?(?:\w+ )?(?:constant|term|factor|normali)|ignor\w+|drop\w*|omit\w*|"
+    loose=r"\b(?:up to (?:an? |the )?(?:\w+ )?(?:constant|term|factor|normali)|ignor\w+|drop\w*|"
+    r"omit\w*|"
     r"neglect\w*|discard\w*|absorb\w*|apart from|generic constant)|忽略|略去|相差",
     independent=r"(?<!not )(?<!not necessarily )\b(?:independen\w+|i\.?i\.?d\b|uncorrelated|"
     r"random sample)|(?<!不)[独獨]立|不相[关關]",
-    dependent=r"\b(?:dependent|correlated|not (?:necessarily )?independent)\b|不[独獨]立|(?<!不)相[关關]",
-    disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive|cannot both|never both)\b|不[可会會]?能?同[时時]|互斥|不相容|[划劃]分",
+    dependent=r"\b(?:dependent|correlated|not (?:necessarily )?independent)\b|不[独獨]立|"
+    r"(?<!不)相[关關]",
+    disjoint=r"\b(?:disjoint|exclusive|partition|exhaustive|cannot both|never both)\b|"
+    r"不[可会會]?能?同[时時]|互斥|不相容|[划劃]分",
     density=r"\b(?:density|densities|pdf|pmf|mass functions?|distributions?)\b|密度",
     discrete=r"\bdiscrete uniform|[离離]散型?均[匀勻]",
     flat=r"\b(?:flat|uniform|constant|non-?informative) prior|prior is (?:flat|uniform|constant)|"
     r"均[匀勻]先[验驗]|[无無](?:信息|資訊)先[验驗]",
     defined=r"def|\\triangle|\\Delta",
-    explained=r"^\W*(?:means|denotes|indicates|signifies|implies|if and only if|iff)\b|^\W*(?:表示|意味)",
-    caveat=r"\b(?:cent(?:re|er)e?d|standardi[sz]ed|normali[sz]ed|sums? to (?:one|unity|zero)|binary|"
+    explained=r"^\W*(?:means|denotes|indicates|signifies|implies|if and only if|iff)\b|"
+    r"^\W*(?:表示|意味)",
+    caveat=r"\b(?:cent(?:re|er)e?d|standardi[sz]ed|normali[sz]ed|sums? to (?:one|unity|zero)|"
+    r"binary|"
     r"indicators?|dummy|(?:zero|one) or (?:zero|one)|orthonormal|truncat\w+|throw away|reject\w*|"
-    r"censor\w+|temper\w+|power prior|to the power|discount\w+|modulo|mod|floating|(?:double|single|machine) precision|"
+    r"censor\w+|temper\w+|power prior|to the power|discount\w+|modulo|mod|floating|(?:double|"
+    r"single|machine) precision|"
     r"underflow|overflow|dispersion|(?:re)?parametri[sz]\w+ (?:\w+ ){0,4}by|abuse of notation|"
-    r"element-?wise|component-?wise|convention)\b|中心化|[标標][准準]化|[归歸]一化后|截[断斷尾]|[删刪]失|[设設]限|二值|示性",
-    changed=r"\b(?:now (?:suppose|assume|let|take|consider|watch|we (?:use|take|have))|instead|this time|another)\b|(?:^|\n)\W*\(?[b-h]\)|[现現]在|改[为為]|另",
+    r"element-?wise|component-?wise|convention)\b|中心化|[标標][准準]化|[归歸]一化后|截[断斷尾]|"
+    r"[删刪]失|[设設]限|二值|示性",
+    changed=r"\b(?:now (?:suppose|assume|let|take|consider|watch|we (?:use|take|have))|instead|"
+    r"this time|another)\b|(?:^|\n)\W*\(?[b-h]\)|[现現]在|改[为為]|另",
     named=r"gamma|beta|zeta|bessel|normal|gaussian|euler|binomial|函[数數式]|常[数數]|[组組]合",
     fisher=r"fisher|[费費][希雪舍]",
     mle=r"maximum[ -]likelihood|\bmle?\b|[最极極]大(?:似然|概似)",
     map=r"a posteriori|\bmap\b|posterior mode|最大[后後][验驗]",
     nats=r"\bnats?\b|natural log|自然[对對][数數]",
     bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
-    distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|i\.?i\.?d\.?|"
+    distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|"
+    r"i\.?i\.?d\.?|"
     r"independent(?:ly)?|and|identically|distributed|as|drawn|from|according|to|each|"
     r"random|sample),?)*\s*$|^\s*(?:[独獨]立同分[布佈][于於]?|服[从從])\s*$",
     total=r"(?:adds? up to|sums? to|(?:sum|total)(?: of| is)?|[总總]和[为為是]?)\s*$",
@@ -121,13 +138,16 @@ CUES = _table(
 """What a sentence says about the formulas in it."""
 
 FAMILY_WORD = re.compile(
-    r"\b([A-Za-z]{4,}) (?:distribution|density|variable|random|counts|law|observations|samples|draws|trials)"
+    r"\b([A-Za-z]{4,}) (?:distribution|density|variable|random|counts|law|observations|samples|"
+    r"draws|trials)"
 )
 SENTENCE_END = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!i\.i\.d)(?<!\bs\.t)(?<!\beq)[.?!](?=\s|$)|[。？！]|\n\n(?=\W*[A-Z0-9])"
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!i\.i\.d)(?<!\bs\.t)(?<!\beq)[.?!](?=\s|$)|[。？！]|"
+    r"\n\n(?=\W*[A-Z0-9])"
 )
 PHRASE_START = re.compile(
-    r"[,;:()，；：、（）]|\b(?:(?<!number )(?<!degrees )of|with|and|where|for|in|on|to|from|by|is|be|"
+    r"[,;:()，；：、（）]|\b(?:(?<!number )(?<!degrees )of|with|and|where|for|in|on|to|from|by|"
+    r"is|be|"
     r"are|that|as|has|have|over|between|given|at|let|if|then)\b",
     re.IGNORECASE,
 )

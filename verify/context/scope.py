@@ -1,6 +1,5 @@
 """A document's context, and the view of it that one statement has."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from ..formulas.tree import HALF, ZERO, Node, call, constant, num, sym, walk
 from ..records import Options
 from . import calls, cues
 from .declarations import Declarations, definition_key, is_density, symbols_of
+from .domains import Domain, bounds, member_bounds
 from .facts import (
     Condition,
     Definition,
@@ -26,7 +26,6 @@ from .prose import ProseReader
 from .shapes import Kind, Sizes, slot
 from .usage import Habits, events, outside_averages
 
-_FLIPPED = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
 _REACH = 60
 
 
@@ -48,18 +47,6 @@ class Context:
         return Habits(section, self.facts, self._calls[section])
 
 
-@dataclass(frozen=True)
-class Domain:
-    """Where a symbol's numbers lie. Without `declared` that is a guess."""
-
-    lower: Fraction | None = None
-    upper: Fraction | None = None
-    integer: bool = False
-    signed: bool = False
-    declared: bool = False
-    choices: tuple[Fraction, ...] = ()
-
-
 class Scope:
     """Answers questions about symbols as they are meant in one statement."""
 
@@ -71,7 +58,9 @@ class Scope:
         self.domain = cache(self._domain)
         self.definitions = cache(self._definitions)
         self.laws = cache(self._laws)
-        self.member_bounds = cache(self._member_bounds)
+        self.member_bounds = cache(
+            lambda symbol: member_bounds(symbol, self.facts.near(Condition, symbol.name, entry))
+        )
         self.is_array = cache(self._is_array)
         self.size = cache(self._size)
 
@@ -93,7 +82,7 @@ class Scope:
 
     def _domain(self, symbol: Node) -> Domain:
         roles, habits, name = self.traits(symbol), self.habits, symbol.name
-        lower, upper, strict = self._bounds(symbol)
+        lower, upper, strict = bounds(symbol, self.facts.near(Condition, name, self.entry))
         declared = lower is not None or upper is not None
         declared |= bool(
             roles.keys() & {"real", "positive", "unit", "integer", "choice", "simplex"}
@@ -125,30 +114,6 @@ class Scope:
             return set()
         arrays = [s for s in self.reach if self.habits.kinds.kind(s) is not Kind.SCALAR]
         return {name for array in arrays for side in self.size(array) for name in side.names}
-
-    def _bounds(self, symbol: Node) -> tuple[Fraction | None, Fraction | None, set[str]]:
-        """The nearest numeric bounds that agree with each other."""
-        ends: dict[str, Fraction] = {}
-        strict: set[str] = set()
-        for fact in self.facts.near(Condition, symbol.name, self.entry):
-            sign, left, right = fact.relation.args
-            if constant(left) is not None:
-                sign, left, right = _FLIPPED.get(sign, sign), right, left
-            value = constant(right)
-            if left.op == "abs" and sign in ("<", r"\le") and value and left.args[0] is symbol:
-                ends = {"lower": -value, "upper": value, **ends}
-            if left.op == "pow" and value == 0 and constant(left.args[1]) == 2:
-                left = left.args[0]
-            if value is None or sign not in n.ORDERS or left.op != "sym":
-                continue
-            member = set(slot(left)[1:]) <= {"*"} and bool(symbol.children)
-            end = "upper" if sign in ("<", r"\le") else "lower"
-            trial = {end: value, **ends}
-            if (left is symbol or member) and end not in ends:
-                if trial.get("lower", value - 1) < trial.get("upper", value + 1):
-                    ends = trial
-                    strict |= {end} if sign in "<>" else set()
-        return ends.get("lower"), ends.get("upper"), strict
 
     def _definitions(self, key: object) -> list[Definition]:
         """Candidates, likeliest first. What heads this statement is not defined by later ones."""
@@ -266,22 +231,6 @@ class Scope:
         found = (fact for fact in self.definitions(("sym", name)) if not fact.target.children)
         return next((f.value for f in found if f.value.op == "list" and not f.value.free), None)
 
-    def _member_bounds(self, symbol: Node) -> list[tuple[str, Node]]:
-        found = []
-        for fact in self.facts.near(Condition, symbol.name, self.entry) if symbol.children else ():
-            sign, left, right = fact.relation.args
-            if right.name == symbol.name and right.children:
-                sign, left, right = _FLIPPED.get(sign, sign), right, left
-            general = left.op == "sym" and left.name == symbol.name and slot(left)[1:] == ("*",)
-            if (
-                general
-                and sign in n.ORDERS
-                and right.free
-                and not any(s.children for s in right.free if "*" in slot(s))
-            ):
-                found.append(("upper" if sign in ("<", r"\le") else "lower", right))
-        return found[:2]
-
     @cached_property
     def conditions(self) -> list[Node]:
         """The inequalities that tie this statement's symbols together, nearest first."""
@@ -367,7 +316,9 @@ class Scope:
 
     @cached_property
     def estimator(self) -> Node | None:
-        """The maximiser that an opening `\\hat\\theta` stands for, if the words call it the MLE or MAP."""
+        """The maximiser that an opening `\\hat\\theta` stands for, if the words call it the MLE or
+        MAP.
+        """
         head = self.entry.statement.sides[0].node
         if head is None or head.op != "sym" or not head.name.startswith(r"\hat{"):
             return None

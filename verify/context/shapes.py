@@ -307,7 +307,7 @@ class Sizes:
                 return num(len(node.args)), num(len(node.args[0].args))
         sizes = [self._size(child) for child in node.children[: 1 if op == "either" else None]]
         if op == "transpose":
-            return sizes[0] and sizes[0][::-1]
+            return sizes[0] and (sizes[0][1], sizes[0][0])
         return sizes[_THROUGH[op] * (op != "either")] if op in _THROUGH else None
 
     def _call(self, node: Node) -> Size | None:

@@ -8,7 +8,7 @@ from ..context.facts import Definition, families, plain, variable_name
 from ..formulas import notation as n
 from ..formulas.printer import latex
 from ..formulas.tree import TWO, Node, call, listed, sym
-from . import functions, information, probability, unnamed
+from . import densities, functions, information, probability, unnamed
 from .arithmetic import key_of, members
 from .calculus import differentiate
 from .chance import network
@@ -122,7 +122,7 @@ def _density(world: World, node: Node) -> Value:
             )
     if plainly and not cues.said("density", world.scope.prose) and not world.scope.has_densities:
         return _unknown(world, node, None)
-    value = probability.density(world, node)
+    value = densities.density(world, node)
     return value if value is not None else _unknown(world, node, None)
 
 

@@ -97,7 +97,7 @@ def _mul(world: World, node: Node) -> Value:
                 continue
         scalar = value if scalar is None else scalar * value
     if not arrays:
-        if scalar != scalar:  # noqa: PLR0124 - zero times infinity is NaN
+        if scalar != scalar:
             return _vanishing(world, node)
         return scalar
     result = arrays[0]

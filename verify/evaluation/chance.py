@@ -16,12 +16,13 @@ from ..context.facts import Law, variable_name
 from ..formulas.tree import Node, num, sym
 from .arithmetic import key_of
 from .distributions import Distribution, build
+from .draws import domain_of
 from .failures import Unsupported
 from .instances import Key, exact, name_of
 from .matrices import Matrix, Value, number
 from .measures import integral, series
 from .network import Factor, Network, identity, network_of
-from .symbols import candidates, domain_of, pattern
+from .symbols import candidates, pattern
 from .unnamed import COMPONENT, Components, Unnamed, variable_key
 from .world import World
 
@@ -128,8 +129,8 @@ class Chance:
         indices = pattern(world, sym(symbol.name, *factor.variable.children), symbol) or {}
         world.budget.spend(6)
         if isinstance(factor.fact, Law):
-            indices = {name: i for name, i in indices.items() if name in factor.parents}
-            return world.given(indices, Node("law", factor.fact))
+            used: dict[Key, Value] = {k: i for k, i in indices.items() if k in factor.parents}
+            return world.given(used, Node("law", factor.fact))
         written = Written(world, factor, indices)
         for parent in network(world).symbols(factor.fact.value):
             if parent.name != written.point.name and self.covers(parent) and not parent.children:

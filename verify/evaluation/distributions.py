@@ -228,7 +228,8 @@ def build(world: World, node: Node, entry: Entry | None = None, x: Value = None)
     kinds = node, entry, isinstance(x, Matrix), *map(type, values)
     if kinds not in world.kept:
         world.kept[kinds] = _meaning(world, node, entry or world.scope.entry, values, kinds[2])
-    built = _built(*world.kept[kinds], values, x)
+    family, way, gathered = world.kept[kinds]
+    built = _built(family, way, gathered, values, x)
     world.kept["built", node, entry] = (values, mp.prec, x is None), built
     return built
 

@@ -5,6 +5,7 @@ Each refuses an argument outside its real domain, and one so large that mpmath w
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import comb
 
 from mpmath import libmp, mp, mpf
 
@@ -85,7 +86,7 @@ def beta(a: Value, b: Value) -> Value:
 
 def binomial(n: Value, k: Value) -> Value:
     if mp.isint(number(n)) and mp.isint(number(k)) and 0 <= n < 2000:
-        return mpf(libmp.backend.gmpy.comb(int(n), int(k))) if 0 <= k <= n else mp.zero
+        return mpf(comb(int(n), int(k))) if 0 <= k <= n else mp.zero
     return mp.binomial(_bounded(n), _bounded(k))
 
 
@@ -103,10 +104,10 @@ def _rank(value: Value) -> Value:
     return mpf(rank)
 
 
-def _diag(*values: Value) -> Value:
-    if len(values) > 1:
-        return diagonal([number(value) for value in values])
-    matrix = as_matrix(values[0])
+def _diag(first: Value, *more: Value) -> Value:
+    if more:
+        return diagonal([number(value) for value in (first, *more)])
+    matrix = as_matrix(first)
     if 1 in matrix.shape:
         return diagonal(matrix.entries)
     raise Unsupported("diag of a matrix, which may be a vector or a matrix")
@@ -196,7 +197,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{
         name: _real(getattr(mp, name))
         for name in """sin cos tan cot sec csc sinh cosh tanh asin acos atan atanh erf ceil sign
-        digamma zeta""".split()  # noqa: SIM905
+        digamma zeta""".split()
     },
     "fact2": _real(mp.fac2),
 }

@@ -11,7 +11,7 @@ from math import ceil, floor
 
 from mpmath import libmp, mp, mpf
 
-from ..context.scope import Domain
+from ..context.domains import Domain
 from .matrices import Value
 
 Key = str | tuple[str | int, ...]

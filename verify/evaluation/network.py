@@ -25,7 +25,9 @@ def subject(argument: Node) -> tuple[Node | None, Node]:
         return argument.args[1], argument.args[2]
     if argument.op == "each":
         return subject(argument.args[1])[0], argument
-    inner = argument.args[0] if argument.op == "pow" and argument.args[1].op == "num" else argument
+    inner = (
+        argument.children[0] if argument.op == "pow" and argument.args[1].op == "num" else argument
+    )
     if inner.op == "sym":
         return sym(unhatted(inner.name), *inner.children), inner
     return None, argument

@@ -2,7 +2,7 @@
 
 from ..context.scope import Scope
 from ..formulas.tree import Node
-from . import applications, arithmetic, calculus, chance, probability, symbols
+from . import applications, arithmetic, calculus, chance, conditioning, densities, extrema, symbols
 from .failures import Budget, Misshapen, Unsupported
 from .instances import Instance
 from .matrices import Value
@@ -31,11 +31,13 @@ def _or_as_stated(rule: Rule) -> Rule:
 RULES: dict[str, Rule] = {
     **arithmetic.RULES,
     **calculus.RULES,
-    **probability.RULES,
-    **{op: _or_as_stated(calculus.RULES[op]) for op in ("diff", "max", "min", "argmax", "argmin")},
+    "diff": _or_as_stated(calculus.RULES["diff"]),
+    **dict.fromkeys(("max", "min", "argmax", "argmin"), _or_as_stated(extrema.extreme)),
     "sym": symbols.value_of,
     "call": applications.apply,
     "family": applications.family_value,
+    "evidence": conditioning.normaliser,
+    "kernel": densities.kernel,
     "law": chance.law_value,
 }
 

@@ -11,14 +11,14 @@ from functools import lru_cache
 
 from mpmath import mp, mpf
 
+from ..context.domains import Domain
 from ..context.facts import variable_name
-from ..context.scope import Domain
 from ..formulas.tree import Node, sym
 from .arithmetic import whole
+from .draws import domain_of, random_matrix
 from .failures import Undefined
 from .instances import Key, exact, name_of, uniform
 from .matrices import Identity, Matrix, Value, simplest
-from .symbols import domain_of, random_matrix
 from .world import World
 
 COMPONENT = "#component"

@@ -57,7 +57,8 @@ SYNONYMS = _spellings(
     }
 )
 EQUALITIES = frozenset({"=", ":=", "=:", r"\equiv"})
-ORDERS = frozenset({"<", ">", r"\le", r"\ge"})
+OPPOSITES = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
+ORDERS = frozenset(OPPOSITES)
 RELATIONS = EQUALITIES | ORDERS | _commands("ne approx propto sim")
 """The signs that make a claim."""
 OTHER_RELATIONS = _commands(
@@ -107,7 +108,7 @@ FONT_SWITCHES = {r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\it": r"\mathrm", r"\
 ACCENTS = _commands("hat bar tilde check dot ddot breve underline mathring")
 LAYOUTS = frozenset(
     """split aligned alignedat gathered align alignat equation eqnarray gather multline multlined
-    flalign subequations""".split()  # noqa: SIM905
+    flalign subequations""".split()
 )
 MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "vmatrix", "array"})
 CASES = frozenset({"cases", "dcases", "rcases"})
@@ -133,7 +134,7 @@ FUNCTIONS = _spellings(
         **{
             name: name
             for name in """sin cos tan cot sec csc sinh cosh tanh erf erfc logit diag vec floor ceil
-            digamma trigamma factorial binomial zeta""".split()  # noqa: SIM905
+            digamma trigamma factorial binomial zeta""".split()
         },
     }
 )

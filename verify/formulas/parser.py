@@ -10,8 +10,9 @@ from fractions import Fraction
 from ..documents.model import Token
 from . import dots
 from . import notation as n
-from .cursor import MAX_DEPTH, Cursor, Site
-from .primaries import PREFIX, Primaries, is_symbol
+from .cursor import MAX_DEPTH, Site
+from .grammar import PREFIX, is_symbol
+from .primaries import Primaries
 from .tree import DOTS, Node, Unreadable, items, listed, product
 
 _STOPS = (
@@ -43,7 +44,7 @@ def parse(
     return node, parser.sites
 
 
-class Parser(Primaries, Cursor):
+class Parser(Primaries):
     _ambiguities = 0
 
     def contents(self) -> Node:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
-from ..context.scope import Domain
+from ..context.domains import Domain
 from ..evaluation.failures import OverBudget, Unsupported
 from ..formulas.printer import latex
 from ..formulas.tree import ONE, ZERO, Node, constant, num, walk

@@ -205,5 +205,4 @@ def applied(side: Side, edit: Edit, lexed: dict[str, list[Token]]) -> list[Token
 
 def flipped(sign: str) -> list[str]:
     """The signs that may have been meant in place of this one."""
-    opposite = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
-    return [opposite[sign]] if sign in n.ORDERS else [r"\propto"] * (sign == "=")
+    return [n.OPPOSITES[sign]] if sign in n.ORDERS else [r"\propto"] * (sign == "=")

@@ -38,13 +38,6 @@ _EQUATIONS = 2
 _EQUATION_WORK = 8_000
 
 
-def _effort(link: Link) -> int:
-    """A search for a maximum needs the most work, and an average over many variables deserves least."""
-    if (link.left.ops | link.right.ops) & {"argmax", "argmin"} or link.scope.estimator:
-        return 6
-    return 1 if link.scope.averages else 2
-
-
 class Judge:
     """`equations` are the section's links that are no identities, which later ones may rest on."""
 
@@ -124,7 +117,7 @@ class Judge:
         trial, wanted = self.surveyor.trial, self.context.options.digits
         nested = max(map(integral_depth, (link.left, link.right))) > 1
         generous = link.entry.strict or len(self.context.outline.entries) < 12
-        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else _effort(link)))
+        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else link.effort))
         self.surveyor.patient = generous or nested
         for digits in (wanted, REDUCED_DIGITS)[nested : 1 + (generous or nested)]:
             reduced = digits == REDUCED_DIGITS

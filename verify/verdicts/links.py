@@ -74,6 +74,13 @@ class Link:
     def entry(self) -> Entry:
         return self.scope.entry
 
+    @property
+    def effort(self) -> int:
+        """A search for a maximum needs most work, and an average over many variables gets least."""
+        if (self.left.ops | self.right.ops) & {"argmax", "argmin"} or self.scope.estimator:
+            return 6
+        return 1 if self.scope.averages else 2
+
     def edited(self, side: str, node: Node) -> "Link":
         return replace(self, **{side: node})
 
@@ -108,7 +115,7 @@ class Link:
                 return Comparison(Kind.EQUAL, left.args[1], Node("diff", left.args[0], right, ONE))
         bare = [_without_constant(side, other) for side, other in ((left, right), (right, left))]
         if bare != [left, right]:
-            return Comparison(Kind.OFFSET, *bare)
+            return Comparison(Kind.OFFSET, bare[0], bare[1])
         return Comparison(Kind.EQUAL, left, right)
 
     def _kernel(self, density: Node) -> Node:
@@ -144,7 +151,7 @@ class Link:
             listed(*(call(operator, Node("pow", x, num(k + 1))) for k in range(_MOMENTS)))
             for operator, x in ((sym("E"), self.left), (named, _OTHER))
         ]
-        return Comparison(Kind.MOMENTS, *sides)
+        return Comparison(Kind.MOMENTS, sides[0], sides[1])
 
 
 def _same_law(left: Node, right: Node) -> Comparison | None:

@@ -20,7 +20,7 @@ from ..formulas.statements import Side, read_side
 from ..formulas.tree import ZERO, Node, num, walk
 from . import edits
 from .edits import Edit
-from .links import Comparison, Link, variable_sets
+from .links import Comparison, Kind, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
 from .trial import Setting, Status
 
@@ -73,7 +73,7 @@ class Mender:
         """The first edit that holds, and a second if one is found at little more cost."""
         found = self.found = []
         trial, outer = self.trial, self.trial.budget
-        trial.budget = Budget(WORK, outer.nests)
+        trial.budget = Budget(WORK * (4 if self.link.effort > 2 else 1), outer.nests)
         try:
             for mend in self._holding(candidates):
                 if all(other.link.comparison != mend.link.comparison for other in found):
@@ -107,10 +107,8 @@ class Mender:
             if node is None:
                 continue
             node = usage.resolve(node, local)
-            if (
-                node not in seen
-                or node in (link.left, link.right)
-                and node is not getattr(link, name)
+            if node not in seen or (
+                node in (link.left, link.right) and node is not getattr(link, name)
             ):
                 seen.add(node)
                 yield Mend(name, link.edited(name, node), edit, telling=edit.telling)
@@ -182,10 +180,10 @@ class Mender:
             yield from (mend for mend in second if self._holds(mend.link, costly))
 
     def _holds(self, link: Link, surveys: list[Survey]) -> bool:
-        comparison, original = link.comparison, self.link.comparison
-        for survey in surveys if comparison and original else ():
+        comparison = link.comparison
+        for survey in surveys if comparison else ():
             setting, known = survey.setting, survey.failed or survey.excluded
-            if link.sign == r"\propto" != self.link.sign:
+            if comparison and comparison.kind is Kind.RATIO and not setting.variables:
                 setting = replace(setting, variables=tuple(variable_sets(link)[0]))
             if self._passes(link, setting, known[0].instance if known else None):
                 return True
@@ -197,10 +195,8 @@ class Mender:
         equation, sides = setting.equation, {link.left, link.right}
         if equation is not None and (len(sides) == 1 or sides == {equation.left, equation.right}):
             return False
-        edited = Comparison(
-            comparison.kind,
-            *(s if s not in self._unedited else ZERO for s in (comparison.left, comparison.right)),
-        )
+        sides = (ZERO if s in self._unedited else s for s in (comparison.left, comparison.right))
+        edited = Comparison(comparison.kind, next(sides), next(sides))
         try:
             digits = SCREENING_DIGITS if edited.heavy and not setting.generic else 0
             if instance is not None:

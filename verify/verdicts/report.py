@@ -37,7 +37,7 @@ def show(value: Value, digits: int = _SHOWN_DIGITS) -> str:
     if isinstance(value, Matrix):
         rows = [", ".join(show(entry, 6) for entry in row) for row in value.rows]
         return f"({', '.join(rows)})" if value.shape[1] == 1 else f"[{'; '.join(rows)}]"
-    return mp.nstr(mp.convert(value), digits).removesuffix(".0")
+    return str(mp.nstr(mp.convert(value), digits)).removesuffix(".0")
 
 
 def _fraction(value: Value) -> str:
@@ -109,7 +109,9 @@ class Reporter:
             while show(values[0], digits) == show(values[1], digits) and digits < outcome.digits:
                 digits += 6
             curves = _curves(finding, surveyor) if self.curves else None
-            example = Counterexample(_point(outcome), *(show(v, digits) for v in values), curves)
+            example = Counterexample(
+                _point(outcome), show(values[0], digits), show(values[1], digits), curves
+            )
             claim = replace(claim, counterexample=example, digits=outcome.digits or None)
         if not finding.mends:
             return claim
