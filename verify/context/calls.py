@@ -50,7 +50,7 @@ class Usage:
                 self.functions.add(part.name)
 
     def resolve(self, node: Node, local: frozenset[str]) -> Node:
-        """The tree without brackets and with calls settled. `local` names this statement's values."""
+        """The tree with no brackets and its calls settled. `local` names the statement's values."""
         if node.op == "paren":
             return self.resolve(node.args[0], local)
         if not node.ops & {"paren", "either", "call"}:

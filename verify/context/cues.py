@@ -21,6 +21,7 @@ ROLES = _table(
     r"整[数數]|次[数數]|[个個][数數]|自然[数數]",
     real=r"\breal\b|实数|實數",
     vector=r"vectors?\s*$|向量",
+    row=r"\brow(?: vector)?\s*$|行向量",
     matrix=r"matri(?:x|ces)\s*$|projection\s*$|矩[阵陣]",
     definite=r"(?:covariance|precision|correlation|scale) (?:matri|structure)|definite|"
     r"[协協]方差矩[阵陣]|共變異數矩陣|正定",
@@ -126,6 +127,7 @@ CUES = _table(
     mle=r"maximum[ -]likelihood|\bmle?\b|[最极極]大(?:似然|概似)",
     map=r"a posteriori|\bmap\b|posterior mode|最大[后後][验驗]",
     nats=r"\bnats?\b|natural log|自然[对對][数數]",
+    scaled=r"^\s*(?:\\?%|per ?cent|thousand|million|billion|[万萬亿億千])",
     bits=r"\bbits?\b|base[ -](?:2|two)|以\s*\$?2?\s*[为為]底|比特|位元",
     distributed=r"^\s*(?:\w+ ){0,2}(?:is|are|be|follows?|has|have|gets?)\b(?: (?:an?|the|"
     r"i\.?i\.?d\.?|"

@@ -47,7 +47,7 @@ class Entry:
 
     @property
     def strict(self) -> bool:
-        """Whether all that the statement rests on has been declared, so that none is left unsaid."""
+        """Whether all that the statement rests on has been declared in markers or options."""
         return self.asserted or self.section.declared
 
     @property

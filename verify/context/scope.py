@@ -218,7 +218,7 @@ class Scope:
         return num(len(listing.children)) if listing else self.habits.length(name) or sym("n")
 
     def blocks(self, size: Node) -> Node | None:
-        """A vector or matrix with `size` rows that is defined in blocks, which then fix that size."""
+        """An array with `size` rows that is defined in blocks, which then fix that size."""
         for symbol in self.reach if size.name in self.dimensions else ():
             known = [f for f in self.definitions(("sym", symbol.name)) if f.target is symbol]
             if known and known[0].value.op == "matrix" and "each" not in known[0].value.ops:

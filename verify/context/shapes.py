@@ -63,9 +63,11 @@ class Kinds:
                 break
 
     def _members(self, chains: list[list[Node]]) -> None:
-        """The entries of a vector, and their mean, are numbers. A value is shaped as its variable."""
+        """A vector's entries and their mean are numbers. A value is shaped as its variable."""
         for part in (part for chain in chains for node in chain for part in walk(node)):
-            if part.op == "sym" and slot(part)[1:] in ((), ("*",)):
+            if part.op == "sym" and slot(part)[1:] == ("*", "*") and not is_capital(part.name):
+                self.of.setdefault(slot(part), Kind.SCALAR)
+            elif part.op == "sym" and slot(part)[1:] in ((), ("*",)):
                 whole = part.name[5:-1] if part.name.startswith(r"\bar{") else part.name
                 averaged = (
                     whole != part.name
@@ -284,6 +286,7 @@ class Sizes:
             return rows, columns[0]
         if slot(node) not in self._sizes:
             declared = [*self._declared(node), object(), object()]
+            declared = [ONE, declared[1]] if kind is Kind.ROW else declared
             self._sizes[slot(node)] = declared[0], ONE if kind is Kind.COLUMN else declared[1]
         return self._sizes[slot(node)]
 

@@ -116,9 +116,12 @@ class Habits:
                 for trait in facts.near(Trait, symbol.name, entry, own=True)
                 if slot(trait.symbol) == slot(symbol)
             ]
-            for trait in sorted(traits, key=lambda trait: trait.entry.section is section):
+            for trait in sorted(
+                traits, key=lambda t: (t.entry.section is section, t.role == "row")
+            ):
                 flat = len(trait.details) == 2 and trait.details[1] is ONE
-                if trait.details[:1] == (ONE,) and trait.role in ("matrix", "vector"):
+                row = trait.details[:1] == (ONE,) and trait.role in ("matrix", "vector")
+                if row or trait.role == "row":
                     declared[slot(symbol)] = Kind.ROW
                 elif trait.role in _MATRIX_ROLES and (is_capital(symbol.name) or trait.details):
                     declared[slot(symbol)] = Kind.COLUMN if flat else Kind.MATRIX

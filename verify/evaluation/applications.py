@@ -253,6 +253,6 @@ def _unknown(world: World, node: Node, failure: Unsupported | None) -> Value:
 
 
 def opaque(world: World, node: Node) -> Value:
-    """A quantity that is not understood, as an unknown function of the variables bound around it."""
+    """A quantity that is not understood, as an unknown function of the bound variables."""
     bound = sorted((s for s in node.free if not s.children and s.name in world.bound), key=repr)
     return unnamed.increasing(world, repr(node), [world.value(symbol) for symbol in bound])

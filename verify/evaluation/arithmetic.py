@@ -6,7 +6,7 @@ from ..context import cues
 from ..context.shapes import is_capital
 from ..context.usage import complement_of
 from ..formulas import notation as n
-from ..formulas.tree import DOTS, Node
+from ..formulas.tree import DOTS, Node, constant
 from . import functions
 from .failures import Undefined, Unsupported
 from .instances import Key, exact
@@ -150,6 +150,9 @@ def _fn(world: World, node: Node) -> Value:
         return logarithm(world, world.value(node.args[1]))
     if name not in functions.FUNCTIONS and (name, 1) not in functions.SPECIAL:
         raise Unsupported(f"the function {name} is not known")
+    angle = constant(node.args[1]) if name in ("sin", "cos", "tan") else None
+    if angle is not None and angle >= 15 and world.choose("angles", "", "angles are in degrees"):
+        return functions.FUNCTIONS[name](mp.radians(exact(angle)))
     function = functions.FUNCTIONS.get(name) or functions.SPECIAL[name, 1]
     arguments = members(world, node.children)
     if len(arguments) != 1 and name not in (
@@ -189,7 +192,7 @@ def _abs(world: World, node: Node) -> Value:
 
 
 def _parameters(world: World, node: Node) -> Value:
-    """A distribution's parameters as one vector, each shaped as its counterpart in a second list."""
+    """A distribution's parameters as one vector, each shaped as its match in a second list."""
     own, other = (members(world, side.children) for side in node.children)
     shaped = (a + b * 0 for a, b in zip(own, other, strict=True))
     values = (value.scale if isinstance(value, Identity) else value for value in shaped)

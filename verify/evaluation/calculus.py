@@ -34,7 +34,7 @@ MAX_NESTED_INTEGRALS = 2
 
 def _in_place_of(world: World, node: Node, f: Callable[[Value], Value]) -> Value:
     """A random finite measure in place of an integral or a series with these limits."""
-    variable, body, lower, upper = node.args
+    variable, body, _, upper = node.args
     symbol = symbol_of(variable)
     whole = upper is None or (upper is INF and density_variables(variable, body))
     if whole or (upper is ONE and density_variables(variable, body)):

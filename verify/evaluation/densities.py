@@ -143,7 +143,7 @@ def _transformed(world: World, node: Node) -> Value | None:
 
 
 def density(world: World, node: Node) -> Value | None:
-    """`p(x | \\theta)`: the author's formula for it, or the declared model's, or an unnamed one's."""
+    """`p(x | \\theta)`: the author's formula, the declared model's, or an unnamed one's."""
     targets, given = subjects(node)
     variables = [variable for variable, _ in targets + given if variable is not None]
     world.budget.spend(8)
@@ -165,7 +165,7 @@ def density(world: World, node: Node) -> Value | None:
     options = [*stated, None]
     if declared and stated and all(f.entry.index > world.scope.entry.index for f, _ in stated):
         options = [None, *stated]
-    label = f"the density of {', '.join(sorted(variable_names(targets)))} given {sorted(variable_names(given))}"
+    label = f"the density of {[sorted(variable_names(side)) for side in (targets, given)]}"
     failure = Unsupported("the distribution of one of its variables is not declared")
     for option in options[world.choose(label, *[""] * len(options)) :]:
         try:

@@ -22,6 +22,7 @@ from .matrices import Identity, Matrix, Value, as_matrix, column, kronecker, sim
 from .measures import integral, series
 from .world import World
 
+CONVENTION = "the parameters of "
 _ARRAYS = (Space.MATRIX, Space.DEFINITE)
 
 
@@ -212,7 +213,7 @@ def _meaning(
         f"{f.name} is by {way.name}" * (i > 0 and bool(way.name))
         for i, (f, way) in enumerate(options)
     ]
-    return *options[world.choose(f"the parameters of {family.name}", *labels)], gathered
+    return *options[world.choose(CONVENTION + family.name, *labels)], gathered
 
 
 def build(world: World, node: Node, entry: Entry | None = None, x: Value = None) -> Distribution:

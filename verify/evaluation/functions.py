@@ -159,6 +159,12 @@ def _modest(function: Callable[..., Value]) -> Callable[..., Value]:
     return checked
 
 
+def _polygamma(order: Value, x: Value) -> Value:
+    if not 0 <= order <= 100:
+        raise Unsupported("a special function with very large parameters")
+    return mp.psi(int(order), x)
+
+
 def _flat(*values: Value) -> list[Value]:
     return [entry for value in values for entry in as_matrix(value).entries]
 
@@ -223,8 +229,8 @@ SPECIAL: dict[tuple[str, int], Callable[..., Value]] = {
 
 SUBSCRIPTED: dict[tuple[str, int], Callable[..., Value]] = {
     (r"\Gamma", 1): lambda d, x: multigamma(x, d),
-    (r"\psi", 1): _real(lambda order, x: mp.psi(int(order), x)),
-    (r"\psi^{()}", 1): _real(lambda order, x: mp.psi(int(order), x)),
+    (r"\psi", 1): _real(_polygamma),
+    (r"\psi^{()}", 1): _real(_polygamma),
     ("I", 1): _modest(mp.besseli),
     ("K", 1): _modest(mp.besselk),
     ("I", 2): _modest(lambda x, a, b: mp.betainc(a, b, 0, x, regularized=True)),

@@ -54,7 +54,7 @@ def subjects(call: Node) -> tuple[list[tuple[Node | None, Node]], list[tuple[Nod
 
 @lru_cache(maxsize=4096)
 def identity(symbol: Node) -> str:
-    """A variable's name for matching: `X`, `x` and `x_i` are one, but `x_1` and `\\mu_0` their own."""
+    """A variable's name for matching: `X`, `x` and `x_i` are one, but `x_1` is its own."""
     labels = [repr(i) for i in symbol.children if not i.names & n.INDEX_NAMES]
     return variable_name(symbol.name) + "".join(labels)
 
@@ -91,7 +91,7 @@ class Network:
             variable = targets[0][0]
             if len(targets) > 1 or variable is None or variable_name(variable.name) != name:
                 continue
-            if targets[0][1].op == "sym" and not any(map(is_density, walk(fact.value))):
+            if targets[0][1] in fact.value.free and not any(map(is_density, walk(fact.value))):
                 given = self._names(variable for variable, _ in conditions)
                 parents = self.closure(fact.value) - {name}
                 found.append(

@@ -106,7 +106,7 @@ def expectation(
     under: Node | None = None,
     event: bool = False,
 ) -> Value:
-    """The mean of `body`. `under` is the density, distribution or name written below the operator."""
+    """The mean of `body`. `under` is the density, law or name written below the operator."""
     net = network(world)
     conditions = [part for part in given if subject(part)[0] is None or complement_of(part)]
     conditions += [

@@ -37,6 +37,9 @@ class Grammar(Cursor, ABC):
     def expression(self) -> Node: ...
 
     @abstractmethod
+    def factor(self) -> Node: ...
+
+    @abstractmethod
     def argument(self) -> Node: ...
 
     @abstractmethod

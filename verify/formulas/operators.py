@@ -17,7 +17,7 @@ from .tree import (
     sym,
 )
 
-_DIFFERENTIALS = ("d", '"d', r"\partial")
+DIFFERENTIALS = ("d", '"d', r"\partial")
 
 
 class Operators(Grammar):
@@ -135,7 +135,7 @@ class Operators(Grammar):
         bottom = self.group_texts()
         self.at = resume
         ends_in_name = len(bottom) > 1 and is_symbol(bottom[1])
-        if top[:1] and top[0] in _DIFFERENTIALS and bottom[0] in _DIFFERENTIALS and ends_in_name:
+        if top[:1] and top[0] in DIFFERENTIALS and bottom[0] in DIFFERENTIALS and ends_in_name:
             return self._derivative()
         if self.integrals and len(top) > 1 and top[-2] in ("d", '"d') and is_symbol(top[-1]):
             self.take()
@@ -154,7 +154,7 @@ class Operators(Grammar):
             self.expect("}")
         self.expect("{")
         variables = []
-        while self.skip(*_DIFFERENTIALS):
+        while self.skip(*DIFFERENTIALS):
             if not is_symbol(self.next):
                 raise Unreadable("the differential of an expression")
             variables.append(self._symbol())
@@ -169,6 +169,22 @@ class Operators(Grammar):
             else:
                 node = Node("diff", variable, node, order if len(variables) == 1 else ONE)
         return Node(PREFIX, node) if body is HOLE else node
+
+    def _slashed_derivative(self) -> Node | None:
+        """`dy/dx`, `d f(x)/dx` and `d(x^2)/dx`."""
+        end = self.at + 1 + is_symbol(self.ahead(1))
+        if self.texts[end] == "_":
+            end = self.closer(end + 1) + 1 if self.texts[end + 1] == "{" else end + 2
+        if self.texts[end] in ("(", "["):
+            end = self.closer(end) + 1
+        after = self.texts[end : end + 3]
+        if end == self.at + 1 or after[:2] != ["/", self.next] or not is_symbol(after[2]):
+            return None
+        self.take()
+        body = self.factor()
+        self.expect("/")
+        self.take()
+        return Node("diff", self._symbol(), body, ONE)
 
     def _table(self, name: str) -> Node:
         if name not in n.MATRICES and name not in n.CASES:

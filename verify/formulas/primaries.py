@@ -5,7 +5,7 @@ from fractions import Fraction
 from . import notation as n
 from .cursor import MAX_DEPTH
 from .grammar import HOLE, PREFIX, is_symbol
-from .operators import Operators
+from .operators import DIFFERENTIALS, Operators
 from .tree import (
     DOTS,
     HALF,
@@ -44,6 +44,8 @@ class Primaries(Operators):
             return self._function(n.FUNCTIONS[self.take()[1:]])
         if word in n.EXTREMES or word == "lim":
             return self._extreme(self.take()[1:])
+        if text in DIFFERENTIALS and (derivative := self._slashed_derivative()):
+            return derivative
         if text == '"d':
             raise Unreadable("a differential outside an integral or a fraction")
         if is_symbol(text):
@@ -94,6 +96,11 @@ class Primaries(Operators):
                 if digits
                 else self.refuse()
             )
+        if self.next == "." and self.ahead(1).isdigit():
+            raise Unreadable("a number with two decimal points")
+        if self.next in ("e", "E") and self.ahead(1) in ("+", "-") and self.ahead(2).isdigit():
+            if "." in digits:
+                raise Unreadable("a number in e-notation")
         if self.next == "_" and digits in ("0", "1"):
             self.take()
             return sym(digits, *self._subscript()[1])

@@ -186,7 +186,9 @@ def _clauses(tokens: Sequence[Token]) -> list[tuple[str, list[Token]]]:
             wrapped = after in n.OPERATORS and not (after == "-" and before == ",")
             if depth or before in n.SIGNS or before in n.OPERATORS or after in n.SIGNS or wrapped:
                 continue
-        decimal = token.text == "." and texts[i + 1].isdigit()
+        decimal = token.text == "." and (
+            texts[i + 1].isdigit() or texts[i + 1] in (r"\bar", r"\dot")
+        )
         decimal |= token.text == ":" and texts[i - 1].isdigit() and texts[i - 2] != "_"
         if depth or decimal or not (token.text in _SEPARATORS or token.text.startswith("~")):
             clause.append(token)

@@ -10,7 +10,8 @@ from . import notation as n
 _TOKEN = re.compile(r"\d+\.?\d*(?:[eE][-+]?\d+)?|\.\d+|[^\W\d]\w*|\*\*|[<>=!:~]=|\S")
 _WORD = re.compile(r"(?<![^\W\d])[A-Za-z]{2,4}(?![\w(])")
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "~=": r"\approx", "~": r"\sim",
-          "*": r"\cdot", "|": "|", "%": r"\%", "oo": r"\infty", "inf": r"\infty", "in": r"\in"}  # fmt: skip
+          "*": r"\cdot", "|": "|", "%": r"\%", "oo": r"\infty",
+          "inf": r"\infty", "in": r"\in"}  # fmt: skip
 _CALLS = {"gamma": r"\Gamma", "beta": "B", "Abs": r"\operatorname{abs}"}
 _RANGED = {"integrate": r"\int", "Integral": r"\int", "sum": r"\sum", "Sum": r"\sum",
            "product": r"\prod", "Product": r"\prod"}  # fmt: skip
@@ -28,9 +29,14 @@ def as_latex(formula: Any) -> str:
         return text.strip("$")
     alone = set(re.findall(r"(?<![^\W\d])[A-Za-z](?![^\W\d])", text))
     text = _WORD.sub(
-        lambda m: " ".join(m[0]) if _is_product(m[0], alone, "*" in text) else m[0], text
+        lambda m: (
+            " ".join(m[0])
+            if _is_product(m[0], alone, "*" in text and not (m[0][0] == "d" and "/d" in text))
+            else m[0]
+        ),
+        text,
     )
-    if not re.search(r"[^\W\d_]{2}|\*|[<>=!~]=|\^[-(]|\^\w\w|\d[eE][-+]?\d|~|\w\[", text):
+    if not re.search(r"[^\W\d_]{2}|\*|[<>=!~]=|\^[-(]|\^\w[\w^]|\d[eE][-+]?\d|~|\w\[", text):
         return text
     tokens = _TOKEN.findall(text)[::-1]
     parts = [_run(tokens, 0)]
@@ -123,4 +129,5 @@ def _operand(tokens: list[str], depth: int) -> str:
     head = _CALLS.get(token) or (
         rf"\operatorname{{{token}}}" if known and len(token) > 1 else _name(token)
     )
-    return f"{_CALLS['gamma'] if token == 'Gamma' and len(arguments) == 1 else head}({', '.join(arguments)}{closer}"
+    head = _CALLS["gamma"] if token == "Gamma" and len(arguments) == 1 else head
+    return f"{head}({', '.join(arguments)}{closer}"

@@ -76,7 +76,7 @@ def _candidates(comparison: Comparison, survey: Survey) -> list[Counter[Node]]:
 
 
 def _mixes_strictness(comparison: Comparison) -> bool:
-    """Whether events `X < c` and `X \\le c` are traded for each other, with no `X = c` to make up."""
+    """Whether events `X < c` and `X \\le c` are traded, with no `X = c` to make up."""
     events = [
         p for side in (comparison.left, comparison.right) for p in walk(side) if p.op == "rel"
     ]

@@ -1,4 +1,4 @@
-"""Moves an instance onto an equation that the text has set up, by solving for one of its symbols."""
+"""Moves an instance onto an equation that the text has set up, by solving for one symbol."""
 
 from dataclasses import replace
 

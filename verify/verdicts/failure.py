@@ -85,6 +85,8 @@ class Failure:
         link, first, entry = self.link, self.first, self.link.entry
         if any(survey.close for survey in self.exact):
             return "it is near, but not to the digits shown"
+        if not link.right.free and cues.said("scaled", entry.passage.right):
+            return "a unit in the words after it scales its last number"
         if self.surveyor.dropped_an_assumption:
             return "no instance was found that meets all of its assumptions"
         if not first.failed:
@@ -187,7 +189,7 @@ class Failure:
         """The readings under which one edit could make the sides equal."""
         beyond = weighing.is_beyond_one_edit
         near = [s for s in self.mendable if not beyond(self.link, next(iter(s.failed), None))]
-        return self.mendable if self._names_a_law() else near
+        return self.mendable if self._names_a_law() and self.link.right.free else near
 
     def _names_a_law(self) -> bool:
         parts = walk(self.link.right)
@@ -208,6 +210,8 @@ class Failure:
             return False
         if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
             entry = link.entry
+            if link.left.op == "sym" and link.effort > 2 and not link.scope.estimator:
+                return False
             redefining = (
                 cues.said("defining", entry.passage.left[-40:]) and not entry.formula.display
             )

@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from ..context.declarations import is_density, symbols_of
-from ..context.facts import Condition, Definition, Fact, Law, distribution, is_global
+from ..context.facts import Condition, Definition, Fact, Law, distribution, is_global, trails
 from ..context.outline import Entry
 from ..context.scope import Context, Scope
 from ..evaluation.calculus import integral_depth
+from ..evaluation.distributions import CONVENTION
 from ..evaluation.failures import Budget, OverBudget
 from ..evaluation.network import network_of
-from ..evaluation.symbols import DEFINITIONS, VALUES
+from ..evaluation.symbols import DEFINITIONS
 from ..evaluation.unnamed import INDEPENDENCE
 from ..formulas import notation as n
-from ..formulas.tree import listed, sym, walk
+from ..formulas.tree import constant, listed, sym, walk
 from ..records import Verdict
 from . import conditions, forms, proof, weighing
 from .failure import Failure, why_not
@@ -38,11 +39,20 @@ _EQUATIONS = 2
 _EQUATION_WORK = 8_000
 
 
+def _is_near(value: Definition, entry: Entry) -> bool:
+    """Whether a value speaks of this statement. Holding at a stray 0 or 1 rescues nothing."""
+    back = entry.passage.paragraph - value.entry.passage.paragraph
+    if value.entry.assumed or trails(value.entry, entry):
+        return True
+    return 0 <= back <= (1 if constant(value.value) in (0, 1) else 3)
+
+
 class Judge:
     """`equations` are the section's links that are no identities, which later ones may rest on."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.conventions: dict[tuple[Law, str], int] = {}
         self.withdrawn: list[Fact] = []
         self.equations: list[tuple[Link, Verdict]] = []
 
@@ -269,16 +279,14 @@ class Judge:
                 return "it holds for independent variables, which the text does not say they are"
             if len(conditions) > 1:
                 return "it may rest on conditional independence"
-        distances = (
-            abs(f.entry.passage.paragraph - entry.passage.paragraph) for f in outcome.facts
-        )
-        if (
-            reading.get(VALUES)
-            and link.left.free
-            and link.right.free
-            and max(distances, default=0) > 3
-        ):
+        values = [f for f in outcome.facts if isinstance(f, Definition) and f.numeric]
+        if link.left.free and link.right.free and not all(_is_near(f, entry) for f in values):
             return _ELSEWHERE
+        laws = [fact for fact in outcome.facts if isinstance(fact, Law)]
+        for ambiguity in (a for t in outcome.traces for a in t.choices if a.startswith(CONVENTION)):
+            option = reading.get(ambiguity, 0)
+            if any(self.conventions.setdefault((law, ambiguity), option) != option for law in laws):
+                return "it holds only under another parametrisation than an earlier claim does"
         if link.sign in n.ORDERS and outcome.leaves:
             guessed = weighing.has_guessed_range(link, outcome)
             if outcome.doubts or (guessed and not (entry.formula.display or entry.strict)):

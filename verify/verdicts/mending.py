@@ -118,7 +118,7 @@ class Mender:
     def _ranked(
         self, name: str, names: list[Node], telling: bool
     ) -> Iterator[tuple[float, str, Edit]]:
-        """Edits that make a side read more like the other come first, then those of the newer side."""
+        """Edits that make a side read more like the other come first, then the newer side's."""
         side = self._side(name)
         other = _runs(
             [token.text for token in self._side("left" if name == "right" else "right").tokens]

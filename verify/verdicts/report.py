@@ -85,7 +85,7 @@ class Reporter:
             finding.reason,
             cell=cell,
             sign=len(before) + bool(before),
-            latex=f"{self._expanded(entry, left.tokens)} {sign.text} {self._expanded(entry, right.tokens)}",
+            latex=f" {sign.text} ".join(self._expanded(entry, s.tokens) for s in (left, right)),
             fingerprint=_fingerprint(left, sign, right),
             chain=entry.index,
         )
@@ -105,6 +105,9 @@ class Reporter:
         claim = replace(claim, reason=finding.reason or _reason(finding))
         if outcome is not None:
             values = [side.value for side in (outcome.left, outcome.right)]
+            if all(type(value) is mpf for value in values):
+                floor = max(map(abs, values)) * mpf(10) ** -(outcome.digits + 8)
+                values = [mp.chop(value, floor) if outcome.is_costly else value for value in values]
             digits = _SHOWN_DIGITS
             while show(values[0], digits) == show(values[1], digits) and digits < outcome.digits:
                 digits += 6
@@ -208,7 +211,8 @@ def _reason(finding: Finding) -> str:
     if kind in (Kind.RATIO, Kind.OFFSET):
         assert finding.survey is not None
         names = ", ".join(map(latex, finding.survey.setting.variables))
-        return f"the {'ratio' if kind is Kind.RATIO else 'difference'} of the sides changes with {names}"
+        what = "ratio" if kind is Kind.RATIO else "difference"
+        return f"the {what} of the sides changes with {names}"
     reason = {
         Kind.ORDER: "the inequality fails",
         Kind.MOMENTS: "the first four moments differ",
@@ -245,7 +249,9 @@ def _assumptions(finding: Finding) -> list[str]:
     for trace in outcome.traces:
         for fact in trace.facts:
             if isinstance(fact, Law):
-                found.append(rf"{latex(fact.variable)} \sim {latex(fact.distribution)}")
+                variable = latex(fact.variable).replace(r"\iota", "i") + "^2" * fact.squared
+                given = rf" \mid {', '.join(map(latex, fact.given))}" * bool(fact.given)
+                found.append(rf"{variable}{given} \sim {latex(fact.distribution)}")
             elif isinstance(fact, Definition) and fact.value.size < 30:
                 found.append(f"{latex(fact.target)} = {latex(fact.value)}")
         for ambiguity, options in trace.choices.items():

@@ -107,7 +107,7 @@ class Surveyor:
             ):
                 style = _FALLBACKS[len(survey.excluded) % 4]
                 if comparison.kind is Kind.ORDER and tried > 2:
-                    style = _EXTREMES[tried % len(_EXTREMES)]
+                    style = "vast" if tried == 9 else _EXTREMES[tried % len(_EXTREMES)]
                 instance = self.admissible(setting, style, seeds)
                 if instance is None:
                     break
@@ -185,7 +185,11 @@ class Surveyor:
         if comparison.heavy and comparison.kind in (Kind.EQUAL, Kind.RATIO, Kind.OFFSET):
             search.surveys.append(self.survey(comparison, starts[0].taking(GENERIC, 1)))
             if search.surveys[-1].holds:
-                return search
+                if not (
+                    "ordered" in search.surveys[-1].held[0].marks and self.trial.scope.all_laws
+                ):
+                    return search
+                search.surveys.clear()
         queue, seen = list(starts), set(starts)
         if search.surveys and DEFINITIONS in self.trial.met:
             queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))

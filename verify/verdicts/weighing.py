@@ -116,7 +116,7 @@ def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object, general:
 def obstacle(
     trial: Trial, link: Link, survey: Survey, open_equations: list[Link], mended: bool
 ) -> str | None:
-    """Why this failure is no refutation, or None if it is one. `mended`: some edit makes it hold."""
+    """Why this failure is no refutation, or None if it is one. `mended`: an edit mends it."""
     comparison, outcome = link.comparison, survey.failed[0]
     assert comparison is not None
     entry, passage = link.entry, link.entry.passage
@@ -237,15 +237,14 @@ def has_guessed_range(link: Link, outcome: Outcome) -> bool:
 def is_beyond_one_edit(link: Link, outcome: Outcome | None) -> bool:
     """Whether the sides rest on draws so different that no telling edit could make them equal.
 
-    A symbol that one side lacks could only go from the other by cancelling, so it must be there twice.
+    A symbol that one side lacks can only go from the other by cancelling, so it is there twice.
     """
     if outcome is None:
         return not link.place
     traces = outcome.left.trace, outcome.right.trace
-    if (
-        len({(bool(trace.doubts), "unnamed" in trace.marks) for trace in traces}) > 1
-        and not link.place
-    ):
+    if len({"unnamed" in trace.marks for trace in traces}) > 1:
+        return True
+    if len({bool(trace.doubts) for trace in traces}) > 1 and not link.place:
         return True
     left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
     if any(group.startswith("()") for group in left ^ right) or len(left ^ right) > 3:
