@@ -22,6 +22,7 @@ SPARING = {
     "loose": r"«Up to a constant,¦Taking logarithms,» $$\ln(5 \theta^k) = k \ln \theta$$",
     "disjoint": r"For all «disjoint ¦»events, $$P(A \cup B) = P(A) + P(B)$$",
     "explained": r"Here $(u + v)^2 = u^2 + v^2$ «means that one is zero¦as we know».",
+    "bits": r"«In bits¦In nats», $$\log 32 = 5$$",
     "flat": r"«Under a flat prior¦By Bayes' rule», $$p(\theta \mid y) \propto p(y \mid \theta)$$",
     "caveat": r"For «binary¦these» data, $$\sum_{i=1}^n y_i^3 = \sum_{i=1}^n y_i$$",
     "changed": "Let $Y \\sim \\mathrm{Poisson}(4)$. It counts calls. It is small.\n\n"
@@ -43,6 +44,7 @@ INFORMING = {
     r"We see $s$ «heads¦birds». Then $q \mid x \sim \mathrm{Beta}(1 + s, 1 + n - s)$.",
     "total": r"Let $x_i \mid m \sim \mathrm{Poisson}(m)$ and $m \sim \mathrm{Gamma}(2, 1)$. "
     r"They «add up to¦are near» $s$. Then $m \mid x \sim \mathrm{Gamma}(2 + s, 1 + n)$.",
+    "constant": r"Let $C$ be «a constant¦a random variable». Then $$E[CX] = C E[X]$$",
     "symmetric": MATRIX.format("a symmetric matrix", r"A + A^\top = 2A"),
     "symmetric, Chinese": r"设 $A$ 为«对称¦»矩阵，则 $$A + A^\top = 2A$$",
     "definite": MATRIX.format("a covariance matrix", r"A^{-1} A^\top A = A"),

@@ -90,6 +90,7 @@ def test_printed_arithmetic_reads_back_to_the_same_value(formula):
         r"\ln^2 v + \exp(-u)",
         r"\Gamma(v) B(u, v)",
         r"\max(u, v) - \min(u, v)",
+        r"\log_{2} v",
         r"\lfloor v \rfloor + \lceil v \rceil",
         r"u - (-v)",
         r"2 \cdot \frac{1}{2}",

@@ -66,6 +66,21 @@ UNCHECKED = {
     ),
     "sequence": (r"$$2 p(x_3 \mid x_2) = 2 p(x_2 \mid x_1)$$", "indexed variables"),
     "inequality in passing": (r"Note that $u + v \ge u - v$.", "no stated range"),
+    "definition in words": (
+        r"The variable $X$ has mean $m$. So $$E[X^3] + m = 5 m^2$$",
+        "in words",
+    ),
+    "half a model": (r"Let $Y \sim t_5$. Then $$2 E[Y Z] = 5 E[Y] + E[Z]$$", "not declared"),
+    "repeated result": ("Here $E[W] = u^2$.\n\nRecall $E[W] = u^2$.", "not checked"),
+    "distant value": ("Take $u = 2$." + "\n\nText." * 5 + " So $$u^2 + v = 2u + v$$", "elsewhere"),
+    "no variable": (r"$$2 + 3 \propto 7$$", "not named"),
+    "cancellation": (r"$$1 - \Phi(20) = \Phi(-20)$$", "higher precision"),
+    "optimum at an end": (r"$$\arg\max_{0 < t < 1} (a t) = a/2$$", "boundary"),
+    "unknown law of a sum": (r"$$u + v \sim \mathrm{Wobble}(3)$$", "no distribution"),
+    "two conventions": (
+        r"Let $T \sim \mathrm{Exp}(2)$. Then $E[T] = 1/2$ and $\mathrm{Var}(T) = 4$.",
+        "another parametrisation",
+    ),
     "no common domain": (r"$$\ln(-1 - u^2) = \ln(-2 - u^2)$$", "no instance"),
 }
 
@@ -113,3 +128,32 @@ def test_a_link_that_may_rest_on_something_unread_is_unchecked(guard):
 )
 def test_one_mistake_gives_one_report(note):
     assert [claim.verdict for claim in check_text(note).claims].count("refuted") == 1
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"$\frac{1}{3} = 0.\overline{3}$",
+        r"$\binom{52}{5} = 2,598,960$",
+        r"$\binom{52}{5} = 2.598.960$",
+        r"$1,5 \cdot 0,2 = 0,3$",
+        r"$1.5e-3 \times 2 = 3e-3$",
+        r"The odds are $6:4 = 3:2$.",
+        r"That is $9/50 = 18$%.",
+        r"That is $9/50 = 18$ percent.",
+        r"That is $4 \times 500 = 2$ thousand.",
+        r"$\sin 30 = 0.5$",
+    ],
+)
+def test_other_ways_to_write_numbers_raise_no_alarm(note):
+    assert last_claim(note).verdict != "refuted"
+
+
+def test_a_later_value_does_not_confirm_an_earlier_one():
+    note = r"Let $P(A) = 0.3$, $P(B \mid A) = 0.5$ and $P(B) = 0.6$. Then $P(A \mid B) = 0.35$."
+    assert not any(claim.verdict.holds for claim in check_text(note).claims)
+
+
+def test_a_rule_for_continuous_variables_says_so():
+    (condition,) = last_claim(r"$$P(X \ge 2) = 1 - P(X \le 2)$$").unstated
+    assert "continuous" in condition
