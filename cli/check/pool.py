@@ -4,6 +4,7 @@ The standard library's pools either hang or give up every task when one worker i
 cannot stop a task that overruns. Here each worker has a pipe of its own and one task at a time.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -136,6 +137,7 @@ def _interrupts_held() -> Iterator[None]:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # The checker makes many short-lived objects and few cycles.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if sys.platform != "win32":
         import resource

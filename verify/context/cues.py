@@ -4,6 +4,7 @@ A formula in the prose stands as `$`. To add a language, add its words to these 
 """
 
 import re
+from functools import lru_cache
 
 
 def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
@@ -161,5 +162,6 @@ LIST_GAP = re.compile(r"\s*(?:,|,?\s*and|或|和|[与與、，])\s*", re.IGNOREC
 DIMENSIONAL = re.compile(r"-?\s*dimensional|-vector|[维維]")
 
 
+@lru_cache(maxsize=256)
 def said(cue: str, text: str) -> bool:
     return CUES[cue].search(text) is not None

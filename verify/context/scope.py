@@ -62,6 +62,7 @@ class Scope:
             lambda symbol: member_bounds(symbol, self.facts.near(Condition, symbol.name, entry))
         )
         self.is_array = cache(self._is_array)
+        self.blocks = cache(self._blocks)
         self.size = cache(self._size)
 
     def _traits(self, symbol: Node) -> dict[str, tuple[Node, ...]]:
@@ -217,7 +218,7 @@ class Scope:
         listing = self.listing(name)
         return num(len(listing.children)) if listing else self.habits.length(name) or sym("n")
 
-    def blocks(self, size: Node) -> Node | None:
+    def _blocks(self, size: Node) -> Node | None:
         """An array with `size` rows that is defined in blocks, which then fix that size."""
         for symbol in self.reach if size.name in self.dimensions else ():
             known = [f for f in self.definitions(("sym", symbol.name)) if f.target is symbol]

@@ -1,5 +1,7 @@
 """Rules for numbers, sums, products, powers, functions, events and written-out matrices."""
 
+from functools import lru_cache
+
 from mpmath import libmp, mp, mpf
 
 from ..context import cues
@@ -19,9 +21,9 @@ _BASES = {"": 0, "log is to base 2": 2, "log is to base 10": 10}
 
 def whole(world: World, node: Node) -> int:
     value = number(world.value(node))
-    if not mp.isint(value):
+    if type(value) is not mpf or not mp.isint(value):
         raise Undefined
-    if abs(value) > 2**64:
+    if mp.mag(value) > 64:
         raise Undefined("a number that is too large")
     return int(value)
 
@@ -66,6 +68,11 @@ def span(world: World, lower: Node, upper: Node) -> range:
     if last - first > MAX_TERMS:
         raise Undefined(f"a sum or product of more than {MAX_TERMS} terms")
     return range(first, last + 1)
+
+
+@lru_cache(maxsize=1024)
+def _literal(node: Node, precision: int) -> Value:
+    return exact(node.args[0])
 
 
 def _add(world: World, node: Node) -> Value:
@@ -276,7 +283,7 @@ def _refuse(reason: str) -> Rule:
 
 
 RULES: dict[str, Rule] = {
-    "num": lambda world, node: exact(node.args[0]),
+    "num": lambda world, node: _literal(node, mp.prec),
     "inf": lambda world, node: mp.inf,
     "add": _add,
     "mul": _mul,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from mpmath import mp, mpf
 
@@ -10,14 +11,15 @@ from ..context.domains import Domain
 from ..context.facts import plain
 from ..context.shapes import Kind
 from ..formulas import notation as n
-from ..formulas.tree import ONE, Node, num, sym
+from ..formulas.tree import ONE, Node, constant, num, sym
 from .arithmetic import whole
 from .distributions import support_of
 from .failures import Misshapen, Undefined
-from .instances import Key, exact, fraction, name_of
+from .instances import Instance, Key, exact, fraction, name_of
 from .matrices import MAX_SIDE, Identity, Matrix, Value, diagonal, simplest
 from .world import World
 
+_MATRIX_ROLES = {"definite", "symmetric", "diagonal", "projection", "orthogonal"}
 _COVARIANCES = (r"\Sigma", r"\Lambda")
 
 
@@ -84,21 +86,40 @@ def _mirrored(symbol: Node) -> Node | None:
 
 def random_matrix(world: World, symbol: Node, key: Key, rows: int, columns: int) -> Value:
     """A matrix that has the properties that the text gives it, and no others."""
-    roles = world.scope.traits(symbol).keys()
-    entries = [
-        [world.instance.entry((*_parts(key), i, j)) for j in range(columns)] for i in range(rows)
-    ]
-    cross = _mirrored(sym(symbol.name, *symbol.children[::-1])) or (
-        symbol.children and symbol.args[1].op == "num" and symbol.args[1].args[0] in (12, 13, 23)
-    )
-    if rows != columns or cross:
+    roles = world.scope.traits(symbol).keys() & _MATRIX_ROLES
+    block = symbol.children and constant(symbol.args[1]) in (12, 13, 23)
+    if rows != columns or block or _mirrored(sym(symbol.name, *symbol.children[::-1])):
+        roles = {"rectangular"}
+    elif (
+        "definite" in roles
+        or plain(symbol.name) in _COVARIANCES
+        or (
+            "symmetric" not in roles
+            and _may_be_symmetric(world, symbol)
+            and world.choose("symmetry", "", "its square matrices are symmetric")
+        )
+    ):
+        roles = {*roles, "symmetric"}
+    instance = replace(world.instance, solved=())
+    return _matrix(instance, _parts(key), (rows, columns), frozenset(roles), mp.prec)
+
+
+@lru_cache(maxsize=256)
+def _matrix(
+    instance: Instance,
+    key: tuple[str | int, ...],
+    shape: tuple[int, int],
+    roles: frozenset[str],
+    precision: int,
+) -> Value:
+    """Remembered, so that a matrix is inverted once for all the links that use it."""
+    rows, columns = shape
+    entries = [[instance.entry((*key, i, j)) for j in range(columns)] for i in range(rows)]
+    if "rectangular" in roles:
         return simplest(entries)
-    symmetric = bool(roles & {"definite", "symmetric"}) or plain(symbol.name) in _COVARIANCES
-    if not symmetric and _may_be_symmetric(world, symbol):
-        symmetric = bool(world.choose("symmetry", "", "its square matrices are symmetric"))
     for i in range(rows):
-        entries[i][i] = abs(entries[i][i]) + rows * (1 + (world.instance.style == "simple"))
-        for j in range(i if symmetric else 0):
+        entries[i][i] = abs(entries[i][i]) + rows * (1 + (instance.style == "simple"))
+        for j in range(i if "symmetric" in roles else 0):
             entries[i][j] = entries[j][i]
     matrix = Matrix(entries)
     if "diagonal" in roles:
@@ -124,10 +145,9 @@ def number(world: World, symbol: Node, key: Key) -> Value:
         return world.value(mirror)
     if key in world.solved:
         value = world.solved[key]
-    elif ("drawn", key) in world.kept:
-        value = exact(world.kept["drawn", key])
     else:
-        world.kept["drawn", key] = _draw(world, symbol, key)
+        if ("drawn", key) not in world.kept:
+            world.kept["drawn", key] = _draw(world, symbol, key)
         value = exact(world.kept["drawn", key])
     world.trace.leaves[key], world.trace.symbols[key] = value, symbol
     return value

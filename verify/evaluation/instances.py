@@ -37,9 +37,7 @@ def uniform(*identity: object) -> float:
 
 
 def exact(value: Fraction) -> Value:
-    return (
-        mpf(value.numerator) if value.denominator == 1 else mpf(value.numerator) / value.denominator
-    )
+    return mp.make_mpf(libmp.from_rational(value.numerator, value.denominator, mp.prec, "n"))
 
 
 def fraction(value: Value) -> Fraction:
@@ -116,7 +114,7 @@ class Instance:
         u = 2 * self.share(key) - 1
         if self.style == "simple":
             return mpf(round(u * 2.4 * spread))
-        return mp.ldexp(round(u * spread * 1024) or 1, -10)
+        return mp.make_mpf(libmp.from_man_exp(round(u * spread * 1024) or 1, -10))
 
 
 def _rounded(x: float) -> Fraction:

@@ -91,7 +91,11 @@ class Network:
             variable = targets[0][0]
             if len(targets) > 1 or variable is None or variable_name(variable.name) != name:
                 continue
-            if targets[0][1] in fact.value.free and not any(map(is_density, walk(fact.value))):
+            if (
+                targets[0][1].op == "sym"
+                and fact.value.free
+                and not any(map(is_density, walk(fact.value)))
+            ):
                 given = self._names(variable for variable, _ in conditions)
                 parents = self.closure(fact.value) - {name}
                 found.append(

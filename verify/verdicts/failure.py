@@ -210,7 +210,7 @@ class Failure:
             return False
         if link.left.op in ("sym", "call") and forms.defines(link.scope, link.place):
             entry = link.entry
-            if link.left.op == "sym" and link.effort > 2 and not link.scope.estimator:
+            if link.left.op == "sym" and link.effort > 3 and not link.scope.estimator:
                 return False
             redefining = (
                 cues.said("defining", entry.passage.left[-40:]) and not entry.formula.display

@@ -30,8 +30,8 @@ from .links import (
 from .survey import TOO_MUCH, Search, Survey, Surveyor
 from .trial import Setting, Trial
 
-WORK = 50_000
-"""The nodes that one link may evaluate at 30 digits: under half a second."""
+WORK = 32_000
+"""The nodes that one link may evaluate at 30 digits: a fifth of a second."""
 REDUCED_DIGITS = 12
 CASCADE = "it follows from the mistake reported before it"
 _ELSEWHERE = "it holds only at values that were given elsewhere"
@@ -127,7 +127,7 @@ class Judge:
         trial, wanted = self.surveyor.trial, self.context.options.digits
         nested = max(map(integral_depth, (link.left, link.right))) > 1
         generous = link.entry.strict or len(self.context.outline.entries) < 12
-        work = int(WORK * max(1, wanted / 30) ** 2 * (10 if generous else link.effort))
+        work = int(WORK * max(1, wanted / 30) ** 2 * (16 if generous else link.effort))
         self.surveyor.patient = generous or nested
         for digits in (wanted, REDUCED_DIGITS)[nested : 1 + (generous or nested)]:
             reduced = digits == REDUCED_DIGITS

@@ -78,8 +78,8 @@ class Link:
     def effort(self) -> int:
         """A search for a maximum needs most work, and an average over many variables gets least."""
         if (self.left.ops | self.right.ops) & {"argmax", "argmin"} or self.scope.estimator:
-            return 6
-        return 1 if self.scope.averages else 2
+            return 8
+        return 1 if self.scope.averages else 3
 
     def edited(self, side: str, node: Node) -> "Link":
         return replace(self, **{side: node})

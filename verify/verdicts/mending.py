@@ -24,7 +24,7 @@ from .links import Comparison, Kind, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
 from .trial import Setting, Status
 
-WORK = 25_000
+WORK = 18_000
 _PARSING_COST = 20
 _RUN = 4
 _EDITS = 600
@@ -73,7 +73,7 @@ class Mender:
         """The first edit that holds, and a second if one is found at little more cost."""
         found = self.found = []
         trial, outer = self.trial, self.trial.budget
-        trial.budget = Budget(WORK * (4 if self.link.effort > 2 else 1), outer.nests)
+        trial.budget = Budget(WORK * (4 if self.link.effort > 3 else 1), outer.nests)
         try:
             for mend in self._holding(candidates):
                 if all(other.link.comparison != mend.link.comparison for other in found):
@@ -210,7 +210,7 @@ class Mender:
         try:
             survey = self.surveyor.survey(comparison, setting)
         finally:
-            trial.budget.left = left - WORK // 50
+            trial.budget.left = left - (WORK * 3 - trial.budget.left) // 2
             trial.share_worlds(True)
         return survey.holds and not self._is_vacuous(link, survey)
 

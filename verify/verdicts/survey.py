@@ -20,7 +20,8 @@ TOO_MUCH = "it needs more work than one claim is allowed"
 _CONDITIONS = 10
 _EXTREMES = ("wide", "huge", "usual", "wide", "simple", "huge", "small")
 _SEARCHED = ("usual", "small", "large", "wide", "wide", "wide")
-_ALTERNATIVES = 12_000
+_ALTERNATIVES = 6_000
+_EXPENSIVE = 1_000
 _DRAWS = 120
 _FALLBACKS = ("usual", "small", "large", "whole")
 
@@ -35,6 +36,7 @@ class Survey:
     close: list[Outcome] = field(default_factory=list)
     excluded: list[Outcome] = field(default_factory=list)
     problem: str = ""
+    is_expensive: bool = False
 
     @property
     def holds(self) -> bool:
@@ -111,7 +113,11 @@ class Surveyor:
                 instance = self.admissible(setting, style, seeds)
                 if instance is None:
                     break
+                before = self.trial.budget.left
                 outcome = self.trial.compare(comparison, setting, instance)
+                survey.is_expensive |= (
+                    outcome.is_costly or before - self.trial.budget.left > _EXPENSIVE
+                )
                 self._file(outcome, survey)
                 if (survey.failed or survey.close) and not thorough:
                     break
@@ -144,7 +150,13 @@ class Surveyor:
             return 7
         if comparison.is_piecewise and not (costly or survey.failed):
             return 9
-        return 2 if (costly or survey.failed) and not (survey.held and survey.failed) else 3
+        if survey.failed and survey.failed[0].doubts:
+            return 1
+        return (
+            2
+            if (survey.is_expensive or survey.failed) and not (survey.held and survey.failed)
+            else 3
+        )
 
     def within(self, work: int, comparison: Comparison, setting: Setting) -> Survey | None:
         """A survey that gives up after some work, unless the link holds at first sight."""
@@ -195,7 +207,7 @@ class Surveyor:
             queue.insert(1, starts[0].taking(GENERIC, 1).taking(DEFINITIONS, 1))
         self.spent, allowed = (
             0,
-            max(_ALTERNATIVES, self.trial.budget.left // 8),
+            max(_ALTERNATIVES, self.trial.budget.left // 12),
         )
         for number, setting in enumerate(queue):
             self.trial.met = {}

@@ -101,7 +101,7 @@ def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object, general:
     if (len(name) > 1 and name[0] != "\\" and not general) or (name == "e" and symbol.children):
         return True
     members = (s for s in outcome.symbols.values() if s.name == name and "*" in slot(s))
-    if not symbol.children and scope.domain(symbol).integer and any(members):
+    if not symbol.children and any(scope.domain(member).integer for member in members):
         return True
     if general:
         return False
