@@ -177,6 +177,12 @@ def _usual_integers(world: World, symbol: Node, key: Key) -> tuple[int, int]:
     dimension = name in world.scope.dimensions
     if symbol.children:
         return (2, 3) if name in habits.sizes or dimension else (1, 4)
+    if (
+        world.instance.style == "vast"
+        and name not in habits.sizes | habits.indices
+        and not dimension
+    ):
+        return 60, 300
     if name in "nN":
         if world.scope.averages and not dimension and name in habits.sizes:
             return 3 + seed % 2, 3 + seed % 2

@@ -157,7 +157,7 @@ class Parser(Primaries):
             raise Unreadable("an operator without an operand")
         readings = []
         for reach in _reaches(mark, after):
-            operand = self._product(after[:reach])
+            operand = _divide(self._product(after[:reach]))
             if mark is _SLASH:
                 if not before:
                     raise Unreadable("an operator without an operand")

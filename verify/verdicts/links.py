@@ -35,6 +35,11 @@ class Comparison:
     right: Node
     sign: str = "="
 
+    @property
+    def is_arithmetic(self) -> bool:
+        plain = (self.left.ops | self.right.ops) <= {"num", "add", "neg", "mul", "div", "pow"}
+        return plain and self.kind is Kind.EQUAL and ZERO not in (self.left, self.right)
+
     @cached_property
     def is_piecewise(self) -> bool:
         """Whether its truth may depend on signs, as with `|x|` or the root of a square."""

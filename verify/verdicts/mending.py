@@ -97,7 +97,7 @@ class Mender:
         names += [s for s in link.scope.reach if s not in names and s.name not in ("p", "E")]
         usage, seen = link.scope.habits.calls, {link.left, link.right}
         local = frozenset(bare_names(link.left) | bare_names(link.right))
-        if link.sign in n.ORDERS and telling:
+        if link.sign in n.ORDERS and (telling or link.left.size + link.right.size < 5):
             return
         ranked = [pair for name in ("right", "left") for pair in self._ranked(name, names, telling)]
         for _, name, edit in sorted(ranked, key=itemgetter(0)):
@@ -150,7 +150,12 @@ class Mender:
         """For a side that is one number, the other side's value as a fraction or a decimal."""
         link = self.link
         failed = [o for survey in self.surveys if not survey.setting.generic for o in survey.failed]
-        if link.right.free or link.right.ops - {"num", "div", "neg"} or not failed:
+        if (
+            link.sign in n.ORDERS
+            or link.right.free
+            or link.right.ops - {"num", "div", "neg"}
+            or not failed
+        ):
             return
         value = failed[0].left.value
         if type(value) is not mpf or not mp.isfinite(value) or not 1e-30 < abs(value) < 1e30:

@@ -108,8 +108,8 @@ class Surveyor:
                 instances or self._wanted(comparison, survey)
             ):
                 style = _FALLBACKS[len(survey.excluded) % 4]
-                if comparison.kind is Kind.ORDER and tried > 2:
-                    style = "vast" if tried == 9 else _EXTREMES[tried % len(_EXTREMES)]
+                if (comparison.kind is Kind.ORDER or comparison.is_piecewise) and tried > 2:
+                    style = "vast" if tried == 8 else _EXTREMES[tried % len(_EXTREMES)]
                 instance = self.admissible(setting, style, seeds)
                 if instance is None:
                     break

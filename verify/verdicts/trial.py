@@ -19,6 +19,8 @@ from .links import Comparison, Kind
 from .rounding import Rounding, has_decimals
 
 GUARD_DIGITS = 15
+_FINER_DIGITS = 200
+_NOISE = mpf(10) ** -150
 
 
 class Status(Enum):
@@ -158,6 +160,14 @@ class Trial:
     ) -> Outcome:
         digits = digits or self.digits
         outcome, gap = self._attempt(comparison, setting, instance, digits)
+        if outcome.status is Status.HOLDS and comparison.is_arithmetic:
+            # Arithmetic is cheap, so look further for a term too small to show, as in 10^60 + 1.
+            finer, gap = self._attempt(comparison, setting, instance, digits + _FINER_DIGITS)
+            return (
+                finer
+                if finer.status is Status.FAILS and gap > _NOISE * _size(finer.left.value)
+                else outcome
+            )
         if (
             outcome.status is Status.FAILS
             and gap is not None

@@ -91,7 +91,7 @@ def one_sided(
         )
 
 
-def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object, general: bool) -> bool:
+def _suspect(link: Link, symbol: Node, value: object, general: bool) -> bool:
     """Whether a free symbol looks like a name for something that was defined elsewhere."""
     scope, name = link.scope, symbol.name
     if scope.laws(name) or "random" in scope.traits(symbol):
@@ -99,9 +99,6 @@ def _suspect(link: Link, symbol: Node, outcome: Outcome, value: object, general:
     if name.startswith((r"\hat", r"\tilde", r"\bar")) or r"\mathrm" in name or name[-1] in "*'":
         return True
     if (len(name) > 1 and name[0] != "\\" and not general) or (name == "e" and symbol.children):
-        return True
-    members = (s for s in outcome.symbols.values() if s.name == name and "*" in slot(s))
-    if not symbol.children and any(scope.domain(member).integer for member in members):
         return True
     if general:
         return False
@@ -139,11 +136,10 @@ def obstacle(
     if "declared" in outcome.left.trace.marks and all(o.left.value == 0 for o in survey.failed):
         if outcome.leaves and not mended:
             return "the declared model gives 0, so it may speak of another"
-    if any(
-        _suspect(link, symbol, outcome, outcome.leaves[key], general)
-        for key, symbol in symbols.items()
-    ):
+    if any(_suspect(link, symbol, outcome.leaves[key], general) for key, symbol in symbols.items()):
         return "it uses a symbol that may be defined elsewhere"
+    if _has_untied_total(link, outcome):
+        return "it uses a total of group sizes that is not defined"
     guessed = any(isinstance(fact, Definition) and fact.doubtful for fact in facts)
     if guessed and not (mended or general or "declared" in outcome.marks):
         return "it rests on a definition that was only given in words"
@@ -191,6 +187,17 @@ def obstacle(
     if not (mended or general) and _is_equation(link, outcome, open_equations):
         return "it may be an equation to solve, and not an identity"
     return None
+
+
+def _has_untied_total(link: Link, outcome: Outcome) -> bool:
+    """Whether `n` is used beside sizes `n_i`, without being defined from them."""
+    sizes = {
+        s.name for s in outcome.symbols.values() if "*" in slot(s) and link.scope.domain(s).integer
+    }
+    definitions = [fact for fact in outcome.facts if isinstance(fact, Definition)]
+    tied = {fact.target.name for fact in definitions if fact.target.name in fact.value.names}
+    used = [*outcome.symbols.values(), *(fact.target for fact in definitions)]
+    return any(not symbol.children and symbol.name in sizes - tied for symbol in used)
 
 
 def _speaks_of_another_family(link: Link, facts: list[Fact]) -> bool:
