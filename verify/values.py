@@ -38,7 +38,7 @@ def _prepared(formula: Any, assume: Sequence[Any], digits: int) -> tuple[Node, T
     if side.node is None:
         raise InputError(f"in '{formula}': cannot read {side.problem}")
     trial = Trial(Scope(context, entries[0]), digits)
-    trial.budget = Budget(20 * WORK, nests=True)
+    trial.budget = Budget(32 * WORK, nests=True)
     return side.node, trial
 
 
