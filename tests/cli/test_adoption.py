@@ -10,7 +10,7 @@ import yaml
 
 PROJECT = Path(__file__).parents[2]
 CHAPTER = r"""\section{Moments}
-An old slip: \[ (a+b)^2 = a^2 - 2ab + b^2 \]
+An old line: \[ (a+b)^2 = a^2 - 2ab + b^2 \]
 \[ \int_0^1 t \, (1-t)^{n} \, dt = \frac{1}{(n+1)(n+2)} \]
 \[ \sq{(x-y)} = x^2 - 2xy + y^2 \]
 """

@@ -108,6 +108,9 @@ def _swaps(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
             yield Edit(i, i + 1, (r"\mathrm{Beta}",))
         if text in ('"ln', '"log') and texts[i + 1 : i + 2] in (['"ln'], ['"log']):
             yield Edit(i, i + 1, ("",))
+
+
+def _arguments(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
     members = [site for site in sites if site.kind == "item"]
     for first, second in combinations(members, 2):
         if second.start == first.end + 1 and texts[first.end] in (",", "|", r"\mid", r"\|"):
@@ -187,7 +190,7 @@ def candidates(side: Side, names: list[Node], telling: bool) -> Iterator[Edit]:
     texts = [token.text for token in side.tokens]
     sites = sorted(dict.fromkeys(side.sites), key=lambda site: site.start)
     if telling:
-        for kind in (_signs, _numbers, _swaps, _factors):
+        for kind in (_signs, _arguments, _numbers, _swaps, _factors):
             yield from kind(texts, sites)
     else:
         yield from _symbols(texts, sites, names)

@@ -149,7 +149,8 @@ class Failure:
         elif self._has_caveat():
             reason = "the words before it may change what it means"
         else:
-            reason = self._obstacle(mended=True) or (None if self.search.complete else _NEEDS_SLIP)
+            settled = self.search.complete or self._is_rule_of_probability()
+            reason = self._obstacle(mended=True) or (None if settled else _NEEDS_SLIP)
         mender = Mender(self.surveyor, link, self.mendable if reason is None else self._near())
         if reason is None and link.entry.marker:
             return None, []
@@ -168,6 +169,19 @@ class Failure:
         mends = mends or mender.find(telling=False)
         reason = None if mends else self._obstacle(mended=False)
         return (None if reason and self._is_bridged() else reason), mends
+
+    def _is_rule_of_probability(self) -> bool:
+        """Whether both sides are made of unnamed densities alone, and fail for a random joint one.
+
+        A particular model could only make such a link hold as a special case.
+        """
+        outcomes = [outcome for survey in self.generic for outcome in survey.failed]
+        sides = [side for outcome in outcomes for side in (outcome.left, outcome.right)]
+        ambiguous = "either" in self.link.left.ops | self.link.right.ops
+        unnamed = all(
+            "unnamed" in s.trace.marks and not s.trace.facts and not s.trace.doubts for s in sides
+        )
+        return bool(sides) and unnamed and not ambiguous and not self.link.scope.averages
 
     def _has_caveat(self) -> bool:
         """Whether words alter the model, the data or the arithmetic in a way that is not read."""

@@ -131,16 +131,10 @@ class Mender:
             )
             new = [token.text for token in edits.spelt(side, edit, self._lexed)]
             old = texts[edit.start : edit.end]
-            gain = len(_runs(before + new + after) & other) - len(
-                _runs(before + old + after) & other
-            )
-            yield (
-                -max(-1, min(gain, 2)) * 30
-                + order * (1 if name == "right" else 2)
-                + 10 * (name == "left"),
-                name,
-                edit,
-            )
+            shared = [len(_runs(before + middle + after) & other) for middle in (old, new)]
+            across_bar = sorted(new) == sorted(old) and bool({"|", r"\mid"} & set(old))
+            gain = 2 if across_bar else max(-1, min(shared[1] - shared[0], 2))
+            yield (order if name == "right" else 10 + 2 * order) - 30 * gain, name, edit
 
     def _other_signs(self) -> Iterator[Mend]:
         for sign in edits.flipped(self.link.sign):
