@@ -144,6 +144,13 @@ FAMILY_WORD = re.compile(
     r"\b([A-Za-z]{4,}) (?:distribution|density|variable|random|counts|law|observations|samples|"
     r"draws|trials)"
 )
+LAW_IN_WORDS = re.compile(
+    r"\s*(?:is|are|be|follows?|has|have) (?:(?:an?|i\.?i\.?d\.?|independent),? )*(?P<family>\w+?)"
+    r"(?:ly distributed| distribution| distributed| random variables?)?"
+    r"(?: with (?P<first>(?:standard )?\w+)(?: parameter)?)?\s*$",
+    re.IGNORECASE,
+)
+NEXT_PARAMETER = re.compile(r"\s*(?:,|and) ((?:standard )?\w+)(?: parameter)?\s*", re.IGNORECASE)
 SENTENCE_END = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!i\.i\.d)(?<!\bs\.t)(?<!\beq)[.?!](?=\s|$)|[。？！]|"
     r"\n\n(?=\W*[A-Z0-9])"

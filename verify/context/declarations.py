@@ -242,6 +242,9 @@ class Declarations:
         known = logged and self.facts.near(Law, variable_name(variables.args[1].name), entry)
         if logged and law is not None and not known:
             variables, law = variables.args[1], distribution(Node("fn", "ln", law))
+        joint = law is not None and not families(law, declared=True)[0].variable.scalar
+        if joint and variables.op in ("list", "interval"):
+            variables = Node("matrix", *(Node("list", member) for member in variables.children))
         if variables.op == "matrix" and law is not None:
             variables = self._stacked(entry, variables)
         for variable in symbols_of(variables):

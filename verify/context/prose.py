@@ -3,6 +3,7 @@
 import re
 
 from ...derive.families import find
+from ...derive.families.family import Family
 from ..formulas.tree import HALF, ONE, TWO, Node, call, minus, sym
 from . import cues
 from .declarations import Declarations, definition_key, symbols_of
@@ -68,6 +69,19 @@ def _described_after(passage: Passage) -> tuple[str, tuple[Node, ...]]:
     return " ".join(cues.PHRASE_START.split(words)[0].split()), sizes
 
 
+def _in_order(family: Family, said: dict[str, Node | None]) -> tuple[Node, ...]:
+    """The parameters that words have named, in the order of the convention that has those names."""
+    values = [value for value in said.values() if value is not None]
+    if len(values) == len(family.parameters) == 1:
+        return tuple(values)
+    words = {"sd" if "deviation" in word else word: value for word, value in said.items()}
+    for way in (family, *family.conventions):
+        found = [words.get(parameter.name) for parameter in way.parameters]
+        if len(found) == len(words) and all(found):
+            return tuple(value for value in found if value is not None)
+    return ()
+
+
 class ProseReader:
     def __init__(self, declarations: Declarations) -> None:
         self.declare = declarations
@@ -96,6 +110,7 @@ class ProseReader:
             self.declare.trait(entry, subjects[0], "integer")
         self._moment(passage, passage.lone)
         self._law(passage, passage.lone)
+        self._law_in_words(passage)
         self._total(passage, subjects[0])
 
     def _particular(self, passage: Passage) -> None:
@@ -171,6 +186,29 @@ class ProseReader:
         for variable in _subjects(passage):
             self.declare.trait(passage.entries[0], variable, "random")
             self.declare.law(passage.entries[0], variable, given, law)
+
+    def _law_in_words(self, passage: Passage) -> None:
+        """ "X is Gamma with shape a and rate b", or "X is uniform(0, b)"."""
+        match = cues.LAW_IN_WORDS.match(passage.right)
+        named = find(match["family"]) if match and len(match["family"]) > 3 else ()
+        if not match or not named or passage.next is None or passage.next.lone is None:
+            return
+        arguments, later = passage.next.lone.children, passage.next
+        if match["first"]:
+            said = {match["first"].lower(): later.lone}
+            while (
+                later.next
+                and later.next.lone
+                and (more := cues.NEXT_PARAMETER.fullmatch(later.right))
+            ):
+                later = later.next
+                said[more[1].lower()] = later.lone
+            arguments = _in_order(named[0], said)
+        elif passage.next.lone.op not in ("interval", "list"):
+            return
+        for variable in _subjects(passage) if arguments else ():
+            self.declare.trait(passage.entries[0], variable, "random")
+            self.declare.law(passage.entries[0], variable, (), call(sym(named[0].name), *arguments))
 
     def _total(self, passage: Passage, symbol: Node) -> None:
         """ "the counts add up to s" and "s heads" make s the sum of the sample."""

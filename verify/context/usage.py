@@ -109,7 +109,8 @@ class Habits:
     def _declared(self, section: Section, facts: Facts) -> dict[Slot, Kind]:
         declared: dict[Slot, Kind] = {}
         symbols = {s for entry in section.entries for node in entry.nodes for s in node.free}
-        for symbol in symbols:
+        own = (fact for entry in section.entries for fact in facts.of(entry))
+        for symbol in symbols | {fact.variable for fact in own if isinstance(fact, Law)}:
             traits = [
                 trait
                 for entry in dict.fromkeys([section.entries[0], section.entries[-1]])

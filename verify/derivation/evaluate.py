@@ -13,7 +13,7 @@ from sympy import Basic, Indexed, Integral, Piecewise, Product, Sum
 
 from ...derive.derivation import Definition, Number
 from ...derive.notation import Extreme
-from ..numerics import NoConvergence, integrate, summate
+from ..numerics import NoConvergence, integrate, special, summate
 from ..numerics.estimate import UNDEFINED, Real, real
 from .columns import Columns, Fold
 from .records import DIGITS
@@ -25,7 +25,6 @@ Built = tuple[Compiled, frozenset[Basic]]
 
 GUARD = 20
 """The digits carried beyond those wanted."""
-_LARGE_SHAPE = 500
 _LONG_SUM = 3000
 
 
@@ -33,25 +32,8 @@ class Symbolic(Exception):
     """The expression has no number, since symbols remain in it."""
 
 
-def _incomplete_beta(a: Real, b: Real, lo: Real, hi: Real) -> Real:
-    if a + b < _LARGE_SHAPE:
-        return mp.betainc(a, b, lo, hi)
-    return integrate(lambda t: t ** (a - 1) * (1 - t) ** (b - 1), lo, hi, mp.dps - 10).value
-
-
-def _lower_gamma(a: Real, hi: Real) -> Real:
-    if a < _LARGE_SHAPE:
-        return mp.gammainc(a, 0, hi)
-    return integrate(lambda t: t ** (a - 1) * mp.exp(-t), 0, hi, mp.dps - 10).value
-
-
 def _power(base: Real, exponent: Real) -> Real:
     return real(base**exponent) if base < 0 else base**exponent
-
-
-def _multigamma(a: Real, dimension: Real) -> Real:
-    shifted = (mp.gamma(a - mpf(k) / 2) for k in range(int(dimension)))
-    return mp.pi ** (dimension * (dimension - 1) / 4) * mp.fprod(shifted)
 
 
 def _total(*terms: Real) -> Real:
@@ -76,10 +58,10 @@ _OPERATIONS: dict[str, Callable[..., Real]] = {
     "log": lambda x: real(mp.log(x)),
     "ceiling": mp.ceil,
     "Ei": mp.ei,
-    "betainc": _incomplete_beta,
-    "lowergamma": _lower_gamma,
+    "betainc": special.incomplete_beta,
+    "lowergamma": lambda a, x: special.incomplete_gamma(a, 0, x),
     "uppergamma": mp.gammainc,
-    "multigamma": _multigamma,
+    "multigamma": special.multigamma,
     "KroneckerDelta": lambda i, j: mpf(i == j),
     "Heaviside": lambda x, middle: mpf(x > 0) if x else middle,
     "StrictLessThan": operator.lt,

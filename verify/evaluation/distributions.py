@@ -76,6 +76,8 @@ class Distribution:
 
         if self.family.variable is Space.COUNT_VECTOR:
             return sum((weighted(column(map(mpf, counts))) for counts in self._counts()), mp.zero)
+        if self.family.variable is Space.SIMPLEX:
+            return self._over_simplex(world, weighted, [], mp.one)
         lower, upper = self.support
         if self.discrete:
             return series(world, weighted, lower, upper)
@@ -83,6 +85,18 @@ class Distribution:
         if self.family.name == "Normal":
             hint = self.parameters[0], mp.sqrt(self.parameters[1])
         return integral(world, weighted, lower, upper, breaks, hint)
+
+    def _over_simplex(
+        self, world: World, f: Callable[[Value], Value], shares: list[Value], rest: Value
+    ) -> Value:
+        faces = len(as_matrix(self.parameters[0]).entries)
+        if faces > 3:
+            raise Unsupported("an integral over more than two variables")
+        if len(shares) == faces - 1:
+            return f(column([*shares, rest]))
+        return integral(
+            world, lambda x: self._over_simplex(world, f, [*shares, x], rest - x), mp.zero, rest
+        )
 
     def _counts(self) -> list[tuple[int, ...]]:
         total = int(self.family.total(NUMBERS, *self.parameters)) if self.family.total else 1

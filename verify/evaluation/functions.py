@@ -9,11 +9,21 @@ from math import comb
 
 from mpmath import libmp, mp, mpf
 
+from ..numerics import special
 from .failures import Misshapen, Undefined, Unsupported
-from .matrices import Identity, Matrix, Value, as_matrix, column, diagonal, kronecker, number
+from .matrices import (
+    MAX_SIDE,
+    Identity,
+    Matrix,
+    Value,
+    as_matrix,
+    column,
+    diagonal,
+    kronecker,
+    number,
+)
 from .matrices import transpose as transposed
 
-_MODEST = 2000
 MAX_BITS = 4000
 """No exponent and no argument of exp, Gamma or a circular function has more bits than this."""
 
@@ -91,8 +101,9 @@ def binomial(n: Value, k: Value) -> Value:
 
 
 def multigamma(x: Value, dimension: Value) -> Value:
-    d = int(dimension)
-    return mp.pi ** (mpf(d * (d - 1)) / 4) * mp.fprod(gamma(x - mpf(j) / 2) for j in range(d))
+    if not 0 < dimension <= MAX_SIDE:
+        raise Undefined
+    return special.multigamma(_bounded(x), dimension)
 
 
 def _rank(value: Value) -> Value:
@@ -145,11 +156,11 @@ def _real(function: Callable[..., Value]) -> Callable[..., Value]:
     return checked
 
 
-def _modest(function: Callable[..., Value]) -> Callable[..., Value]:
+def _modest(function: Callable[..., Value], most: int = 10**12) -> Callable[..., Value]:
     """mpmath's hypergeometric series take seconds, or fail, on large parameters."""
 
     def checked(*arguments: Value) -> Value:
-        if sorted(abs(number(argument)) for argument in arguments)[-2] > _MODEST:
+        if max(abs(number(argument)) for argument in arguments[:-1]) > most:
             raise Unsupported("a special function with very large parameters")
         try:
             return _real(function)(*arguments)
@@ -210,10 +221,10 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 SPECIAL: dict[tuple[str, int], Callable[..., Value]] = {
     (r"\Gamma", 1): gamma,
-    (r"\Gamma", 2): _modest(mp.gammainc),
-    (r"\gamma", 2): _modest(lambda a, x: mp.gammainc(a, 0, x)),
+    (r"\Gamma", 2): _modest(lambda a, x: special.incomplete_gamma(a, x, mp.inf)),
+    (r"\gamma", 2): _modest(lambda a, x: special.incomplete_gamma(a, 0, x)),
     ("B", 2): beta,
-    ("B", 3): _modest(lambda x, a, b: mp.betainc(a, b, 0, x)),
+    ("B", 3): _modest(lambda x, a, b: special.incomplete_beta(a, b, 0, x)),
     ("C", 2): binomial,
     (r"\psi", 1): FUNCTIONS["digamma"],
     (r"\Psi", 1): FUNCTIONS["digamma"],
@@ -231,10 +242,10 @@ SUBSCRIPTED: dict[tuple[str, int], Callable[..., Value]] = {
     (r"\Gamma", 1): lambda d, x: multigamma(x, d),
     (r"\psi", 1): _real(_polygamma),
     (r"\psi^{()}", 1): _real(_polygamma),
-    ("I", 1): _modest(mp.besseli),
-    ("K", 1): _modest(mp.besselk),
-    ("I", 2): _modest(lambda x, a, b: mp.betainc(a, b, 0, x, regularized=True)),
-    ("B", 2): _modest(lambda x, a, b: mp.betainc(a, b, 0, x)),
+    ("I", 1): _modest(mp.besseli, 2000),
+    ("K", 1): _modest(mp.besselk, 2000),
+    ("I", 2): _modest(lambda x, a, b: special.incomplete_beta(a, b, 0, x) / beta(a, b)),
+    ("B", 2): _modest(lambda x, a, b: special.incomplete_beta(a, b, 0, x)),
 }
 """The same for a letter with a subscript, which is passed first."""
 

@@ -99,7 +99,8 @@ def candidates(world: World, symbol: Node, key: Key = "") -> list[Match]:
     ]
     if len(local) < len(found) and not world.choose("the definitions of other sections", "", ""):
         found = local
-    values = [pair for pair in found if pair[0].numeric and not pair[0].entry.assumed]
+    argument = symbol in world.scope.subject
+    values = [m for m in found if (m[0].numeric or argument) and not m[0].entry.assumed]
     formulas = [pair for pair in found if pair not in values]
     if formulas and formulas[0][0].entry.assumed:
         return formulas[:1]

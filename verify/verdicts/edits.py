@@ -58,7 +58,11 @@ def _numbers(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
         value = constant(site.node)
         if site.kind in ("number", "digit") and value is not None and site.node.args[1] is None:
             for other in dict.fromkeys((value / 2, value + 1, value - 1, value * 2)):
-                if other.denominator == 1 and other >= 0:
+                alone = any(
+                    s.kind == "term" and s.end == site.end and s.start == site.start - 1
+                    for s in sites
+                )
+                if other.denominator == 1 and other >= alone:
                     braces = site.kind == "digit" and other > 9
                     yield _at(site, f"{{{other}}}" if braces else str(other), telling=bool(other))
 
@@ -143,7 +147,12 @@ def _factors(texts: list[str], sites: list[Site]) -> Iterator[Edit]:
                 yield _at(site, _span(site), r"^{\top}")
     for site in sites:
         if site.kind in ("group", "digit", "item") and site.node.free and site.node.size < 12:
+            start, end = _inner(site)
+            ending = "".join(texts[max(start, end - 2) : end])
             for shift in (" - 1", " + 1"):
+                if ending in ("+1", "-1") and ending[0] != shift[1]:
+                    yield Edit(end - 2, end, ("",))
+                    continue
                 pieces = (
                     ("{", _inner(site), shift, "}") if site.kind != "item" else (_span(site), shift)
                 )

@@ -31,7 +31,7 @@ def by_form(scope: Scope, place: int) -> Finding | None:
         return _opening_equality(scope, left, right)
     if sign in n.ORDERS or sign == r"\ne":
         bare = [side for side in (left, right) if side is not None and symbols_of(side)]
-        defined = any(_earlier(scope, side) for side in bare)
+        defined = any(not fact.numeric for side in bare for fact in _earlier(scope, side))
         shared = left is not None and right is not None and left.free & right.free
         if is_condition(entry) or (bare and not defined and not shared):
             return stated(CONDITION)

@@ -8,7 +8,7 @@ from ..context.outline import Entry
 from ..context.scope import Context, Scope
 from ..evaluation.calculus import integral_depth
 from ..evaluation.distributions import CONVENTION
-from ..evaluation.failures import Budget, OverBudget
+from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.network import network_of
 from ..evaluation.symbols import DEFINITIONS
 from ..evaluation.unnamed import INDEPENDENCE
@@ -37,6 +37,14 @@ CASCADE = "it follows from the mistake reported before it"
 _ELSEWHERE = "it holds only at values that were given elsewhere"
 _EQUATIONS = 2
 _EQUATION_WORK = 8_000
+
+
+def _is_value(fact: Definition, link: Link) -> bool:
+    """A number, or a point at which a later statement takes this one's function."""
+    later = fact.entry.index > link.entry.index
+    return fact.numeric or (
+        later and fact.target in link.scope.subject and not fact.target.name.startswith("\\")
+    )
 
 
 def _is_near(value: Definition, entry: Entry) -> bool:
@@ -118,7 +126,20 @@ class Judge:
                 else "it names no distribution that is known"
             )
             return stated(forms.DECLARATION) if symbols_of(left) else unchecked(known)
-        finding = self._within_budget(link, previous)
+        try:
+            finding = self._within_budget(link, previous)
+        except (
+            LookupError,
+            TypeError,
+            AttributeError,
+            ValueError,
+            ArithmeticError,
+            RecursionError,
+        ) as fault:
+            # One link that meets a fault of ours must not cost the rest of the document.
+            return unchecked(f"a fault in bayesproof stopped its check ({type(fault).__name__})")
+        except Unsupported as refusal:
+            return unchecked(str(refusal))
         finding.link = finding.link or link
         return finding
 
@@ -279,7 +300,7 @@ class Judge:
                 return "it holds for independent variables, which the text does not say they are"
             if len(conditions) > 1:
                 return "it may rest on conditional independence"
-        values = [f for f in outcome.facts if isinstance(f, Definition) and f.numeric]
+        values = [f for f in outcome.facts if isinstance(f, Definition) and _is_value(f, link)]
         if link.left.free and link.right.free and not all(_is_near(f, entry) for f in values):
             return _ELSEWHERE
         laws = [fact for fact in outcome.facts if isinstance(fact, Law)]

@@ -1,29 +1,8 @@
-import os
-import shutil
-
 import pytest
 from bayesproof.templates.report.page import Row, render_report
 from bayesproof.verify.records import Claim, Counterexample, Curves, Notice, Verdict
-from selenium import webdriver
 
 MARKUP = "</code><img src=x onerror=\"document.title='x'\"><script>document.title='x'</script>"
-FLAGS = (
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in FLAGS + ("--no-sandbox",) * (hasattr(os, "geteuid") and os.geteuid() == 0):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
-        yield opened
 
 
 @pytest.fixture
