@@ -109,6 +109,12 @@ class Scope:
         )
 
     @cached_property
+    def integers(self) -> set[str]:
+        """The whole numbers in reach, other than indices and the sample size."""
+        names = {s.name for s in self.reach if not s.children and self.domain(s).integer}
+        return (names | self.dimensions) - (self.habits.indices - self.habits.sizes) - {"n", "N"}
+
+    @cached_property
     def dimensions(self) -> set[str]:
         """The names that count rows and columns."""
         if all(kind is Kind.SCALAR for kind in self.habits.kinds.of.values()):

@@ -172,28 +172,33 @@ def _draw(world: World, symbol: Node, key: Key) -> Fraction:
 
 
 def _usual_integers(world: World, symbol: Node, key: Key) -> tuple[int, int]:
-    """Sample sizes exceed dimensions, which exceed indices, and two indices differ."""
-    name, habits, seed = name_of(key), world.scope.habits, world.instance.seed
-    dimension = name in world.scope.dimensions
+    """Sample sizes exceed dimensions, which exceed indices.
+
+    Small integers would often agree by chance, so the first instances set them apart by their rank.
+    """
+    name, scope, seed, style = name_of(key), world.scope, world.instance.seed, world.instance.style
+    habits, dimension = scope.habits, name in scope.dimensions
+    size = dimension or name in habits.sizes
     if symbol.children:
-        return (2, 3) if name in habits.sizes or dimension else (1, 4)
-    if (
-        world.instance.style == "vast"
-        and name not in habits.sizes | habits.indices
-        and not dimension
-    ):
+        return (2, 3) if size else (1, 4)
+    if style == "vast" and not size and name not in habits.indices:
         return 60, 300
     if name in "nN":
-        if world.scope.averages and not dimension and name in habits.sizes:
-            return 3 + seed % 2, 3 + seed % 2
-        size = ((4, 3, 5) if dimension else (5, 4, 6, 3))[seed % (4 - dimension)]
-        return (2, 4) if world.instance.style == "simple" else (size, size + 1 - dimension)
-    if name in habits.sizes or dimension:
-        return (2, 3) if seed % 3 != 1 or not dimension else (2, 2)
-    if name in habits.indices:
-        first = 1 + (seed + (name in "jl")) % 2
-        return first, first
-    return 1, 4
+        usual = (4, 5, 3) if dimension else (3, 4) if size and scope.averages else (5, 4, 6, 3)
+        value = usual[seed % len(usual)]
+        return (2, 4) if style == "simple" else (value, value + (seed > 3 and not size))
+    if name in habits.indices and not size:
+        value = 1 + (seed + (name in "jl")) % 2
+    elif dimension and seed % 3 == 2:
+        value = 2
+    elif seed > 2 or style == "simple":
+        return (2, 3) if size else (1, 4)
+    else:
+        rank = sum(other < name for other in scope.integers)
+        value = (
+            2 + (rank + seed + (seed > 0) * (rank // 2)) % 2 if size else 1 + (rank + seed + 1) % 4
+        )
+    return value, value
 
 
 def _within_bounds(world: World, symbol: Node, domain: Domain) -> Domain:

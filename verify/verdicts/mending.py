@@ -214,8 +214,12 @@ class Mender:
         return survey.holds and not self._is_vacuous(link, survey)
 
     def _is_vacuous(self, link: Link, survey: Survey) -> bool:
-        """An edit that makes both sides 0, or hides in an unknown quantity, has mended nothing."""
+        """An edit mends nothing if it makes both sides 0, narrows the domain, or hides in an
+        unknown quantity.
+        """
         before = [o for s in self.surveys if s.setting == survey.setting for o in s.outcomes]
+        if survey.excluded and before and not any(s.excluded for s in self.surveys):
+            return True
         zero = all(type(o.left.value) is mpf and not o.left.value for o in survey.held)
         if zero and ZERO not in (link.left, link.right):
             return True

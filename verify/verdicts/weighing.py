@@ -96,7 +96,11 @@ def _suspect(link: Link, symbol: Node, value: object, general: bool) -> bool:
     scope, name = link.scope, symbol.name
     if scope.laws(name) or "random" in scope.traits(symbol):
         return False
-    if name.startswith((r"\hat", r"\tilde", r"\bar")) or r"\mathrm" in name or name[-1] in "*'":
+    if (
+        name.startswith((r"\hat", r"\tilde", r"\bar"))
+        or r"\mathrm" in name
+        or name.endswith(("*", "'"))
+    ):
         return True
     if (len(name) > 1 and name[0] != "\\" and not general) or (name == "e" and symbol.children):
         return True
