@@ -174,6 +174,8 @@ def _symbols(texts: list[str], sites: list[Site], names: list[Node]) -> Iterator
             ):
                 if texts[site.end : site.end + 1] == ["_"]:
                     yield _at(site, other, telling=False)
+    for other in spelt:
+        yield Edit(len(texts) - 1, len(texts), ((len(texts) - 1, len(texts)), " + " + other), False)
     uses = [s for s in sites if s.kind == "symbol"][:12]
     for first, second in combinations(uses, 2):
         if first.node is not second.node and first.end <= second.start:

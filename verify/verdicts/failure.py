@@ -7,6 +7,7 @@ from ..context.facts import Law, families
 from ..evaluation.failures import Budget, OverBudget, Unsupported
 from ..evaluation.network import network_of
 from ..evaluation.symbols import DEFINITIONS, VALUES
+from ..evaluation.unnamed import INDEPENDENCE
 from ..formulas.tree import ZERO, walk
 from ..records import Verdict
 from . import forms, weighing
@@ -51,6 +52,8 @@ class Failure:
         given = self.rows and (forms.solves(link.scope) or any(e.entry.assumed for e in equations))
         self.first = self.rows[0] if given else self._likeliest()
         bare = [s for s in self.exact if s.setting.choices == ((DEFINITIONS, 1),)]
+        apart = ((INDEPENDENCE, 1),) * link.scope.independent
+        bare += [survey for survey in self.exact if apart and survey.setting.choices == apart]
         self.mendable = [*self.generic, self.first, *bare, *rows[:1]]
 
     def finding(self) -> Finding:

@@ -23,6 +23,7 @@ from .edits import Edit
 from .links import Comparison, Kind, Link, variable_sets
 from .survey import SCREENING_DIGITS, Survey, Surveyor
 from .trial import Setting, Status
+from .weighing import has_same_draws
 
 WORK = 18_000
 _PARSING_COST = 20
@@ -53,6 +54,8 @@ class Mender:
         self.surveys = [
             survey for survey in surveys if survey.outcomes or "do not fit" in survey.problem
         ]
+        alike = link.place and any(has_same_draws(o) for s in self.surveys for o in s.failed[:1])
+        self._work = WORK * (4 if link.effort > 3 or surveyor.patient else 3 if alike else 1)
         self.found: list[Mend] = []
         assert link.comparison is not None
         self._unedited = link.comparison.left, link.comparison.right
@@ -73,7 +76,7 @@ class Mender:
         """The first edit that holds, and a second if one is found at little more cost."""
         found = self.found = []
         trial, outer = self.trial, self.trial.budget
-        trial.budget = Budget(WORK * (4 if self.link.effort > 3 else 1), outer.nests)
+        trial.budget = Budget(self._work, outer.nests)
         try:
             for mend in self._holding(candidates):
                 if all(other.link.comparison != mend.link.comparison for other in found):
@@ -175,7 +178,7 @@ class Mender:
         with suppress(OverBudget):
             yield from (mend for mend in first if self._holds(mend.link, cheap)) if cheap else ()
         if costly and not self.found:
-            self.trial.budget.left = WORK
+            self.trial.budget.left = self._work
             yield from (mend for mend in second if self._holds(mend.link, costly))
 
     def _holds(self, link: Link, surveys: list[Survey]) -> bool:

@@ -164,9 +164,8 @@ def obstacle(
         return reason
     only_left, only_right, shared = one_sided(trial, comparison, survey)
     declared = "declared" in outcome.left.trace.marks and not link.start
-    authored = any(
-        isinstance(f, Definition) for f in outcome.left.trace.facts
-    ) and link.left.op in ("sym", "call")
+    own = (f for f in outcome.left.trace.facts if isinstance(f, Definition) and not f.doubtful)
+    authored = any(own) and link.left.op in ("sym", "call")
     if authored and not link.start and (not declared or not any(isinstance(f, Law) for f in facts)):
         if not mended or only_left or only_right or link.left.op == "sym":
             return "it differs from an earlier formula for the same name"
@@ -243,6 +242,11 @@ def has_guessed_range(link: Link, outcome: Outcome) -> bool:
         and not (s.name in bounded or scope.laws(s.name))
         for s in outcome.symbols.values()
     )
+
+
+def has_same_draws(outcome: Outcome) -> bool:
+    left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
+    return left == right
 
 
 def is_beyond_one_edit(link: Link, outcome: Outcome | None) -> bool:
