@@ -76,6 +76,8 @@ CUES = _table(
     r"typo|misprint|common error|naive(?:ly)?|invalid|contradiction|absurd|true or false|"
     r"which of (?:these|the following)|(?:students?|class|people|many) (?:\w+ )?(?:wrote|write|"
     r"think|claim)|"
+    r"which (?:\w+ ){0,3}(?:is|are) (?:correct|true|right|valid)|multiple[ -]choice|"
+    r"哪.{0,8}正[确確]|[选選][择擇][题題]|"
     r"errat(?:um|a)|slip|flaw\w*|bogus|oops|should (?:be|read|have been)|spot the|"
     r"disprove|n't (?:hold|true|write)|fails?(?! with)\b(?= in| for| when|[.,]))|[错錯][误誤的]|"
     r"不成立|不正[确確]|"
@@ -119,8 +121,12 @@ CUES = _table(
     r"censor\w+|temper\w+|power prior|to the power|discount\w+|modulo|mod|floating|(?:double|"
     r"single|machine) precision|"
     r"underflow|overflow|dispersion|(?:re)?parametri[sz]\w+ (?:\w+ ){0,4}by|abuse of notation|"
+    r"(?:mixture|mixing) (?:weights|proportions)|probability vector|convex combination|"
+    r"still (?:denote|write|call)\w*|(?:never|not|cannot be) recorded|"
     r"element-?wise|component-?wise|convention)\b|中心化|[标標][准準]化|[归歸]一化后|截[断斷尾]|"
-    r"[删刪]失|[设設]限|二值|示性",
+    r"[删刪]失|[设設]限|二值|示性|混合[权權]重|仍[用以记記]|[无無]法被?(?:[记記][录錄]|[观觀][测測])",
+    drifting=r"\b(?:generic constant|from line to line|constants?\b[^.]{0,40}\b(?:may|can|might) "
+    r"(?:change|vary|differ))|常[数數].{0,20}(?:不同|改?[变變]化?)",
     changed=r"\b(?:now (?:suppose|assume|let|take|consider|watch|we (?:use|take|have))|instead|"
     r"this time|another)\b|(?:^|\n)\W*\(?[b-h]\)|[现現]在|改[为為]|另",
     named=r"gamma|beta|zeta|bessel|normal|gaussian|euler|binomial|函[数數式]|常[数數]|[组組]合",

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from mpmath import mpf
+
 from ..context import cues
 from ..context.facts import Law, families
 from ..evaluation.failures import Budget, OverBudget, Unsupported
@@ -14,6 +16,7 @@ from . import forms, weighing
 from .findings import Finding, stated
 from .links import Comparison, Kind, Link, variable_sets
 from .mending import Mend, Mender
+from .rounding import has_decimals
 from .survey import Search, Survey, Surveyor
 from .trial import Outcome, Setting, Status
 
@@ -30,6 +33,16 @@ def why_not(survey: Survey) -> str:
     if any("boundary" in outcome.marks for outcome in survey.excluded):
         problem = problem or "the optimum lay on a boundary in every instance tried"
     return problem or "no instance was found on which both sides have a value"
+
+
+def _is_near(link: Link, outcome: Outcome) -> bool:
+    """Whether two numbers, with no decimals to go by, are within a tenth of each other."""
+    if has_decimals(link.left) or has_decimals(link.right):
+        return False
+    left, right = outcome.left.value, outcome.right.value
+    if not (isinstance(left, mpf) and isinstance(right, mpf)):
+        return False
+    return bool(10 * abs(left - right) < abs(left))
 
 
 class Failure:
@@ -105,13 +118,19 @@ class Failure:
                 None if not first.held and (lopsided or misshapen or surrogate) else why_not(first)
             )
         outcome = first.failed[0]
-        rough = outcome.leaves or cues.said("rough", entry.passage.before)
+        rough = (
+            outcome.leaves or cues.said("rough", entry.passage.before) or _is_near(link, outcome)
+        )
         if (
             self.comparison.kind is Kind.ROUGH
             and rough
             and not (entry.strict and not outcome.leaves)
         ):
             return "an approximation whose accuracy is not stated"
+        if not (entry.strict or entry.marker) and weighing.has_untied_total(link, outcome):
+            return "it uses a total of group sizes that is not defined"
+        if self._has_drifting_constant():
+            return "it uses a constant that the text lets change"
         if first.held and not entry.strict and weighing.has_guessed_range(link, outcome):
             return "it holds on only part of a range that had to be guessed"
         single = "add" not in (link.left.op, link.right.op)
@@ -126,6 +145,12 @@ class Failure:
         ):
             return "it holds only up to a constant"
         return None
+
+    def _has_drifting_constant(self) -> bool:
+        link, scope = self.link, self.link.scope
+        shared = link.left.free & link.right.free
+        constant = any("constant" in scope.traits(s) or s.name in ("C", "c", "K") for s in shared)
+        return constant and not link.entry.strict and cues.said("drifting", scope.prose)
 
     def _holds_loosely(self) -> bool:
         link = self.link

@@ -171,6 +171,8 @@ def is_called_wrong(link: Link) -> bool:
     ended = passage.after.strip(" .,") or re.match(r"\s*\.\n\n|\.\s*\.\n\n", passage.right)
     following = "" if ended else passage.right[:160].lstrip(". \n")
     words = [passage.lead_in, passage.after[:120], cues.SENTENCE_END.split(following)[0]]
+    if re.search(r"[?？:：]\s*\n\W*(?:\w[.)）])?\s*$", passage.left):
+        words.append(cues.SENTENCE_END.split(passage.left[-160:].rsplit("?", 1)[0])[-1])
     listed = passage
     while listed.previous is not None and len(listed.left) < 12 and len(words) < 12:
         listed = listed.previous

@@ -142,8 +142,6 @@ def obstacle(
             return "the declared model gives 0, so it may speak of another"
     if any(_suspect(link, symbol, outcome.leaves[key], general) for key, symbol in symbols.items()):
         return "it uses a symbol that may be defined elsewhere"
-    if _has_untied_total(link, outcome):
-        return "it uses a total of group sizes that is not defined"
     guessed = any(isinstance(fact, Definition) and fact.doubtful for fact in facts)
     if guessed and not (mended or general or "declared" in outcome.marks):
         return "it rests on a definition that was only given in words"
@@ -192,7 +190,7 @@ def obstacle(
     return None
 
 
-def _has_untied_total(link: Link, outcome: Outcome) -> bool:
+def has_untied_total(link: Link, outcome: Outcome) -> bool:
     """Whether `n` is used beside sizes `n_i`, without being defined from them."""
     sizes = {
         s.name for s in outcome.symbols.values() if "*" in slot(s) and link.scope.domain(s).integer
