@@ -129,6 +129,8 @@ class Failure:
             return "an approximation whose accuracy is not stated"
         if not (entry.strict or entry.marker) and weighing.has_untied_total(link, outcome):
             return "it uses a total of group sizes that is not defined"
+        if not entry.marker and weighing.has_stray_index(link, outcome):
+            return "it rests on a definition with an index that no sum binds"
         if self._has_drifting_constant():
             return "it uses a constant that the text lets change"
         if first.held and not entry.strict and weighing.has_guessed_range(link, outcome):

@@ -190,6 +190,17 @@ def obstacle(
     return None
 
 
+def has_stray_index(link: Link, outcome: Outcome) -> bool:
+    """Whether a definition brought in an `i` or `j` that neither it nor the link ranges over."""
+    own = link.left.free | link.right.free
+    return any(
+        symbol.name in ("i", "j") and symbol in fact.value.free - fact.target.free - own
+        for fact in outcome.facts
+        if isinstance(fact, Definition) and not fact.target.children
+        for symbol in outcome.symbols.values()
+    )
+
+
 def has_untied_total(link: Link, outcome: Outcome) -> bool:
     """Whether `n` is used beside sizes `n_i`, without being defined from them."""
     sizes = {
