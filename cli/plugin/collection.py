@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from ...derive.errors import InputError
+from ...verify.documents import SUFFIXES
 from ..check.settings import find_settings, shown
 from ..check.wording import count
 from .cases import Case, find_cases
@@ -52,7 +53,9 @@ class Collector:
         return f"bayesproof: {count(len(self.cases), 'file')} checked"
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "File | None":
-        if cases := self.cases.get(str(file_path.resolve())):
+        """A named document gets a node even with nothing to check, or pytest calls it missing."""
+        cases = self.cases.get(str(file_path.resolve()), [])
+        if cases or (file_path.suffix in SUFFIXES and parent.session.isinitpath(file_path)):
             return File.from_parent(parent, path=file_path, cases=cases)
         return None
 

@@ -83,3 +83,8 @@ def test_a_handout_spec_is_collected_with_its_own_paragraphs(run, tmp_path):
     assert "spec.toml:" in failure
     assert "2 + 2 = 5" in failure
     assert len(results) > 1
+
+
+def test_a_named_page_without_formulas_does_not_stop_the_run(run, tmp_path):
+    (tmp_path / "words.md").write_text("Only words here.\n")
+    assert list(run("--bayesproof", "words.md", "note.md")) == ["line2", "line4", "line6"]
