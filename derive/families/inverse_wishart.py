@@ -2,10 +2,12 @@
 
 from .family import Convention, Family, Parameter, Space
 
+_DF = Parameter("df", Space.POSITIVE, ("nu", "dof"))
+
 FAMILY = Family(
     name="InverseWishart",
     aliases=("inversewishart", "invwishart", "invwish", "iw"),
-    parameters=(Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("scale", Space.DEFINITE)),
+    parameters=(_DF, Parameter("scale", Space.DEFINITE)),
     variable=Space.DEFINITE,
     kernel=lambda m, x, nu, psi: (
         m.det(x) ** (-(nu + m.rows(psi) + 1) / 2) * m.exp(-m.trace(psi * m.inv(x)) / 2)
@@ -17,12 +19,12 @@ FAMILY = Family(
     conventions=(
         Convention(
             "df last",
-            (Parameter("scale", Space.DEFINITE), Parameter("df", Space.POSITIVE, ("nu", "dof"))),
+            (Parameter("scale", Space.DEFINITE), _DF),
             lambda m, psi, nu: (nu, psi),
         ),
         Convention(
             "rate",
-            (Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("rate", Space.DEFINITE)),
+            (_DF, Parameter("rate", Space.DEFINITE)),
             lambda m, nu, r: (nu, m.inv(r)),
         ),
     ),

@@ -2,11 +2,13 @@
 
 from .family import Convention, Family, Parameter, Space
 
+_DF = Parameter("df", Space.POSITIVE, ("nu", "dof"))
+
 FAMILY = Family(
     name="StudentT",
     aliases=("studentt", "student", "st", "t", "nst"),
     parameters=(
-        Parameter("df", Space.POSITIVE, ("nu", "dof")),
+        _DF,
         Parameter("location", Space.REAL, ("loc", "mu")),
         Parameter("scale2", Space.POSITIVE, ("var",)),
     ),
@@ -16,13 +18,11 @@ FAMILY = Family(
     support=lambda m, nu, mu, v: (-m.inf, m.inf),
     convention="variance",
     conventions=(
-        Convention(
-            "standard", (Parameter("df", Space.POSITIVE, ("nu", "dof")),), lambda m, nu: (nu, 0, 1)
-        ),
+        Convention("standard", (_DF,), lambda m, nu: (nu, 0, 1)),
         Convention(
             "scale",
             (
-                Parameter("df", Space.POSITIVE, ("nu", "dof")),
+                _DF,
                 Parameter("location", Space.REAL, ("loc", "mu")),
                 Parameter("scale", Space.POSITIVE, ("sd", "sigma")),
             ),
@@ -33,7 +33,7 @@ FAMILY = Family(
             (
                 Parameter("location", Space.REAL, ("loc", "mu")),
                 Parameter("scale2", Space.POSITIVE, ("var",)),
-                Parameter("df", Space.POSITIVE, ("nu", "dof")),
+                _DF,
             ),
             lambda m, mu, v, nu: (nu, mu, v),
         ),
@@ -42,7 +42,7 @@ FAMILY = Family(
             (
                 Parameter("location", Space.REAL, ("loc", "mu")),
                 Parameter("scale", Space.POSITIVE, ("sd", "sigma")),
-                Parameter("df", Space.POSITIVE, ("nu", "dof")),
+                _DF,
             ),
             lambda m, mu, s, nu: (nu, mu, s**2),
         ),
@@ -51,7 +51,7 @@ FAMILY = Family(
             (
                 Parameter("location", Space.REAL, ("loc", "mu")),
                 Parameter("precision", Space.POSITIVE, ("prec",)),
-                Parameter("df", Space.POSITIVE, ("nu", "dof")),
+                _DF,
             ),
             lambda m, mu, tau, nu: (nu, mu, 1 / tau),
         ),

@@ -2,10 +2,12 @@
 
 from .family import Convention, Family, Parameter, Space
 
+_DF = Parameter("df", Space.POSITIVE, ("nu", "dof"))
+
 FAMILY = Family(
     name="Wishart",
     aliases=("wishart", "wish", "wi", "w"),
-    parameters=(Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("scale", Space.DEFINITE)),
+    parameters=(_DF, Parameter("scale", Space.DEFINITE)),
     variable=Space.DEFINITE,
     kernel=lambda m, x, nu, v: (
         m.det(x) ** ((nu - m.rows(v) - 1) / 2) * m.exp(-m.trace(m.inv(v) * x) / 2)
@@ -17,17 +19,17 @@ FAMILY = Family(
     conventions=(
         Convention(
             "df last",
-            (Parameter("scale", Space.DEFINITE), Parameter("df", Space.POSITIVE, ("nu", "dof"))),
+            (Parameter("scale", Space.DEFINITE), _DF),
             lambda m, v, nu: (nu, v),
         ),
         Convention(
             "rate",
-            (Parameter("df", Space.POSITIVE, ("nu", "dof")), Parameter("rate", Space.DEFINITE)),
+            (_DF, Parameter("rate", Space.DEFINITE)),
             lambda m, nu, r: (nu, m.inv(r)),
         ),
         Convention(
             "rate, df last",
-            (Parameter("rate", Space.DEFINITE), Parameter("df", Space.POSITIVE, ("nu", "dof"))),
+            (Parameter("rate", Space.DEFINITE), _DF),
             lambda m, r, nu: (nu, m.inv(r)),
         ),
     ),

@@ -37,6 +37,11 @@ def _group(key: Key) -> str:
     return "_".join([plain(name_of(key)), *labels]) + ":" * (len(key) - len(labels) > 2)
 
 
+def _draws(outcome: Outcome) -> list[set[str]]:
+    """The groups of leaves that the left side drew, and those of the right."""
+    return [{_group(key) for key in side.trace.leaves} for side in (outcome.left, outcome.right)]
+
+
 def _matters(
     trial: Trial, node: Node, survey: Survey, outcome: Outcome, side: Evaluated, group: str
 ) -> bool:
@@ -66,9 +71,7 @@ def one_sided(
 ) -> tuple[set[str], set[str], set[str]]:
     """The leaves that only the left depends on, those of the right, and the shared ones."""
     outcome = survey.failed[0]
-    left, right = (
-        {_group(key) for key in side.trace.leaves} for side in (outcome.left, outcome.right)
-    )
+    left, right = _draws(outcome)
     for own, other in ((left, right), (right, left)):
         own -= {
             g
@@ -254,7 +257,7 @@ def has_guessed_range(link: Link, outcome: Outcome) -> bool:
 
 
 def has_same_draws(outcome: Outcome) -> bool:
-    left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
+    left, right = _draws(outcome)
     return left == right
 
 
@@ -270,7 +273,7 @@ def is_beyond_one_edit(link: Link, outcome: Outcome | None) -> bool:
         return True
     if len({bool(trace.doubts) for trace in traces}) > 1 and not link.place:
         return True
-    left, right = ({_group(k) for k in side.trace.leaves} for side in (outcome.left, outcome.right))
+    left, right = _draws(outcome)
     if any(group.startswith("()") for group in left ^ right) or len(left ^ right) > 3:
         return True
     for node, side, alone in (
