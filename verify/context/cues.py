@@ -126,7 +126,7 @@ CUES = _table(
     r"element-?wise|component-?wise|convention)\b|中心化|[标標][准準]化|[归歸]一化后|截[断斷尾]|"
     r"[删刪]失|[设設]限|二值|示性|混合[权權]重|仍[用以记記]|[无無]法被?(?:[记記][录錄]|[观觀][测測])",
     drifting=r"\b(?:generic constant|from line to line|constants?\b[^.]{0,40}\b(?:may|can|might) "
-    r"(?:change|vary|differ))|常[数數].{0,20}(?:不同|改?[变變]化?)",
+    r"(?:change|vary|differ))|常[数數][^。]{0,20}(?:可以?|可能|[会會])(?:不同|改[变變]|[变變]化)",
     changed=r"\b(?:now (?:suppose|assume|let|take|consider|watch|we (?:use|take|have))|instead|"
     r"this time|another)\b|(?:^|\n)\W*\(?[b-h]\)|[现現]在|改[为為]|另",
     named=r"gamma|beta|zeta|bessel|normal|gaussian|euler|binomial|函[数數式]|常[数數]|[组組]合",

@@ -157,3 +157,8 @@ def test_a_later_value_does_not_confirm_an_earlier_one():
 def test_a_rule_for_continuous_variables_says_so():
     (condition,) = last_claim(r"$$P(X \ge 2) = 1 - P(X \le 2)$$").unstated
     assert "continuous" in condition
+
+
+def test_a_constant_beside_a_variable_is_not_one_that_drifts():
+    note = "设 $c$ 为常数，$X$ 为随机变量，则\n$$\\mathrm{Var}(cX)=c\\,\\mathrm{Var}(X).$$\n"
+    assert check_text(note).claims[-1].verdict == "refuted"
